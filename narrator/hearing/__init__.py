@@ -1,0 +1,1 @@
+"""Audio blocks in, decisions about callouts out."""
