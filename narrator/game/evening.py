@@ -81,6 +81,11 @@ class Evening:
         self.undone: list[Step] = []
         self._current: Playthrough | None = _NO_GAME
 
+    def copy(self) -> "Evening":
+        other = Evening()
+        other.done, other.undone, other._current = self.done.copy(), self.undone.copy(), self._current
+        return other
+
     @property
     def current(self) -> Playthrough:
         if self._current is None:
@@ -120,7 +125,7 @@ class Evening:
             require(len(self.done) > 1, "nothing_to_undo")
             self.undone.append(self.done.pop())
             # A night is undone whole: nobody should be left in the middle of one.
-            while isinstance(self.done[-1], StartNight):
+            while _nightly(self.undone[-1]) and isinstance(self.done[-1], StartNight):
                 self.undone.append(self.done.pop())
         elif isinstance(entry, Redo):
             require(self.undone, "nothing_to_redo")
