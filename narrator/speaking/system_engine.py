@@ -1,0 +1,39 @@
+"""The child process that says one sentence with pyttsx3, and replies with the sound file's bytes.
+
+One sentence only, because on Windows an engine falls silent after its first. It writes to a file, since the
+game plays all sound itself.
+"""
+
+import tempfile
+import threading
+import time
+from pathlib import Path
+from queue import SimpleQueue
+
+from narrator.devices import worker
+
+WORDS_A_MINUTE = 165
+
+
+def main() -> None:
+    requests: SimpleQueue[tuple[int, str, float]] = SimpleQueue()
+    reply = worker.connect(requests.put)
+    import pyttsx3
+
+    engine = pyttsx3.init()
+    finished = threading.Event()
+    engine.connect("finished-utterance", lambda **_: finished.set())
+    serial, text, speed = requests.get()
+    engine.setProperty("rate", round(WORDS_A_MINUTE * speed))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "speech.wav")
+        engine.save_to_file(text, str(path))
+        engine.runAndWait()
+        finished.wait(2)  # with eSpeak, runAndWait returns before the file is written
+        while not (sound := path.read_bytes() if path.exists() else b""):
+            time.sleep(0.01)
+    reply((serial, sound))
+
+
+if __name__ == "__main__":
+    worker.run(main)
