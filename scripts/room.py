@@ -20,6 +20,10 @@ _RAW = ("--raw", "--format=float32le", "--channels=1")
 
 
 class Room:
+    def __init__(self, prompt: bool = True) -> None:
+        """Unless `prompt`, it takes up to two seconds to start a stream, as a plain null sink does."""
+        self._sink = f"module-null-sink sink_name=room norewinds={int(prompt)}"
+
     def __enter__(self) -> Self:
         self._temporary = tempfile.TemporaryDirectory(prefix="room")  # a short path: it holds a socket
         self.folder = Path(self._temporary.name)
@@ -50,7 +54,7 @@ class Room:
         socket = self.folder / "socket"
         socket.unlink(missing_ok=True)
         modules = (
-            "module-null-sink sink_name=room",
+            self._sink,
             f"module-native-protocol-unix socket={socket} auth-anonymous=1",
         )
         self._server = subprocess.Popen(

@@ -88,6 +88,11 @@ def _serve(sd: Any, kind: Kind, name: str, rate: int, frames: int, pieces: Piece
     if not device or not stream:
         reply(Absent("refused" if device else "no_device"))
         return
+    # Some devices take seconds to get going, and some that have gone still open. Wait until sound moves.
+    if kind == "speaker":
+        stream.write(bytes(2 * stream.channels * round(stream.samplerate * (stream.latency + 0.02))))
+    else:
+        stream.read(frames)
     reply(Opened(device.name, int(stream.samplerate), stand_in=bool(name) and not chosen))
     if kind == "speaker":
         _play(stream, rate, frames, pieces, reply)

@@ -82,8 +82,6 @@ class Link:
         name = self._name
         try:
             opened: Opened | Absent = worker.receive(OPENING)
-            # Some drivers open a device that has gone, and then never move.
-            first = [worker.receive(OPENING) for _ in range(8)] if isinstance(opened, Opened) else []
         except (EOFError, TimeoutError):
             opened = Absent("refused")
         if self._closed.is_set() or name != self._name:
@@ -94,8 +92,6 @@ class Link:
             return
         if opened.stand_in:
             threading.Thread(target=self._await_chosen, args=(worker,), daemon=True).start()
-        for message in first:
-            self._deliver(message)
         with suppress(EOFError, TimeoutError):
             while True:
                 self._deliver(worker.receive(2 * STALL))

@@ -167,7 +167,7 @@ class Speaker:
                 if self._sent or self._at_night():
                     self._break_off()
             case Opened() | Absent():
-                if isinstance(message, Opened) and isinstance(self._card, Absent) and self._sayings:
+                if isinstance(message, Opened) and self._at_night():
                     self._stop()  # it began in silence, and a night must not be heard from its middle
                 self._card = message
 
