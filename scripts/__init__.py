@@ -1,0 +1,1 @@
+"""Set-up commands, benchmarks and generators. Not part of the installed package."""
