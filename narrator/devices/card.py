@@ -90,7 +90,8 @@ def _serve(sd: Any, kind: Kind, name: str, rate: int, frames: int, pieces: Piece
         return
     # Some devices take seconds to get going, and some that have gone still open. Wait until sound moves.
     if kind == "speaker":
-        stream.write(bytes(2 * stream.channels * round(stream.samplerate * (stream.latency + 0.02))))
+        for _ in range(round(stream.latency * 100) + 4):
+            stream.write(bytes(2 * stream.channels * int(stream.samplerate / 100)))
     else:
         stream.read(frames)
     reply(Opened(device.name, int(stream.samplerate), stand_in=bool(name) and not chosen))
