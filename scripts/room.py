@@ -45,9 +45,13 @@ class Room:
     def environment(self) -> dict[str, str]:
         return os.environ | self.variables
 
-    def offer(self, *devices: str) -> None:
-        """Set the ALSA devices that programs find beside the default one."""
-        self._alsa.write_text("\n".join(["pcm.default { type pulse }", *devices]))
+    def offer(self, *devices: str, default: str = "type pulse") -> None:
+        """Set the ALSA devices that programs find."""
+        self._alsa.write_text("\n".join([f"pcm.default {{ {default} }}", *devices]))
+
+    def device(self, name: str) -> str:
+        """This room as a device that another room can offer."""
+        return f'pcm.{name} {{ type pulse server "{self.variables["PULSE_SERVER"]}" }}'
 
     def open(self) -> None:
         """Start the server, as if speaker and microphone were plugged in."""
@@ -80,9 +84,6 @@ class Room:
         """Kill the server, as if both were pulled out."""
         self._server.kill()
         self._server.wait()
-
-    def control(self, *arguments: str) -> str:
-        return subprocess.check_output(["pactl", *arguments], env=self.environment, text=True).strip()
 
     def play(self, samples: NDArray[np.float32], rate: int) -> None:
         """Sound from the table. Returns when it is over."""
