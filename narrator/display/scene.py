@@ -25,7 +25,7 @@ class Scene:
 
 
 class Submit(Protocol):
-    """Hands the loop a line, from any thread. A tap gives its scene's version, and is dropped if that is old."""
+    """Hands the loop a line, from any thread. A tap gives its scene's version; an old one is dropped."""
 
     def __call__(self, line: str, version: int | None = None) -> None: ...
 

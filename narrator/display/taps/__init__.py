@@ -1,0 +1,1 @@
+"""What can be tapped: `now` has what the moment calls for, and `sheet` all the rest."""
