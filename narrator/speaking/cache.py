@@ -17,14 +17,16 @@ from narrator.speaking.pronunciation import pronounceable
 from narrator.speaking.voices import Samples
 from narrator.storage import folders
 
-FORMAT = 1  # raise it when the same words would be rendered differently
+FORMAT = 2  # raise it when the same words would be rendered differently
 MEMORY_BYTES = 16_000_000
 DISK_BYTES = 200_000_000
 PRUNE_EVERY = 100  # files written
 
 
 def key(text: str, voice: str, speed: float) -> str:
-    return hashlib.sha256(f"{FORMAT} {voice} {speed:.2f} {pronounceable(text)}".encode()).hexdigest()[:32]
+    return hashlib.sha256(f"{FORMAT} {voice} {speed:.2f} {pronounceable(text, voice)}".encode()).hexdigest()[
+        :32
+    ]
 
 
 class Cache:

@@ -16,7 +16,7 @@ from piper_tts import PiperConfig, PiperVoice
 from narrator.devices import worker
 
 # Less than Piper's own 0.667 and 0.8: a steadier delivery, with fewer slurred words.
-NOISE, RHYTHM_NOISE = 0.4, 0.3
+NOISE, RHYTHM_NOISE = 0.3, 0.1
 
 
 def _load(model: str) -> PiperVoice:

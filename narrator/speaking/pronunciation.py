@@ -10,16 +10,18 @@ import unicodedata
 from anyascii import anyascii
 
 from narrator import locales
+from narrator.storage import models
 
 _FOREIGN_WORD = re.compile(r"[^\s!-@]*[^\x00-\xff][^\s!-@]*")
 _NOT_SPEECH = re.compile(r"[^\w .,;:!?'%&+-]|_")
 
 
-def pronounceable(text: str) -> str:
+def pronounceable(text: str, voice: str) -> str:
     rules = locales.load("pronunciation")
     text = _respelled(unicodedata.normalize("NFKC", text), rules["punctuation"])
     text = _FOREIGN_WORD.sub(lambda word: _respelled(anyascii(word[0]), rules["transliterated"]), text)
-    return " ".join(_respelled(_NOT_SPEECH.sub(" ", text), rules["words"]).split())
+    patterns = rules["piper" if voice in models.VOICES else "system"] | rules["words"]
+    return " ".join(_respelled(_NOT_SPEECH.sub(" ", text), patterns).split())
 
 
 def _respelled(text: str, patterns: dict[str, str]) -> str:

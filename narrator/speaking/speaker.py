@@ -62,7 +62,7 @@ class Speaker:
         self._sent: dict[int, _Piece] = {}  # of the first saying, by serial, and not yet played
         self._dropped: dict[int, _Piece] = {}  # stopped, but the card may have played them already
         self._serials = itertools.count()
-        self._card: Opened | Absent | None = None  # None while it is being opened
+        self._card: Opened | Absent | Lost | None = None  # the last news of it
         self._due = 0.0  # when the clock plays the next piece
         self._closed = False
         self._link = Link(
@@ -78,8 +78,8 @@ class Speaker:
 
     @property
     def audible(self) -> bool:
-        """False once it is known that there is no speaker, or no voice that works."""
-        return not isinstance(self._card, Absent) and self._studio.voiced
+        """Whether there is a speaker and a voice that works. Until the first is opened, it is assumed."""
+        return not isinstance(self._card, Absent | Lost) and self._studio.voiced
 
     @property
     def device(self) -> Opened | None:
@@ -127,7 +127,7 @@ class Speaker:
                 self._break_off()
             if action:
                 action()
-            if self._sayings and self._card:
+            if self._sayings and isinstance(self._card, Opened | Absent):  # else it is being opened
                 self._advance(self._sayings[0])
         self._stop()
 
@@ -163,7 +163,7 @@ class Speaker:
                 elif self._at_night():  # the card ran dry, so a pause was not exact
                     self._break_off()
             case Lost():
-                self._card = None
+                self._card = message
                 if self._sent or self._at_night():
                     self._break_off()
             case Opened() | Absent():

@@ -4,6 +4,7 @@ One sentence only, because on Windows an engine falls silent after its first. It
 game plays all sound itself.
 """
 
+import sys
 import tempfile
 import threading
 import time
@@ -12,7 +13,8 @@ from queue import SimpleQueue
 
 from narrator.devices import worker
 
-WORDS_A_MINUTE = 165
+ESPEAK = sys.platform not in ("darwin", "win32")
+WORDS_A_MINUTE = 148 if ESPEAK else 175  # each gives about the pace of the Piper voices
 
 
 def main() -> None:
@@ -21,6 +23,8 @@ def main() -> None:
     import pyttsx3
 
     engine = pyttsx3.init()
+    if ESPEAK:
+        engine.setProperty("voice", "en-us")  # transcribed better than its default
     finished = threading.Event()
     engine.connect("finished-utterance", lambda **_: finished.set())
     serial, text, speed = requests.get()

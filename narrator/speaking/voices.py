@@ -55,7 +55,7 @@ class Voice:
 
     def render(self, text: str, speed: float, unwanted: Callable[[], bool] = lambda: False) -> Samples:
         """`unwanted` is asked again after each `wake`."""
-        spoken = pronounceable(text)
+        spoken = pronounceable(text, self.name)
         if not any(character.isalnum() for character in spoken):
             return np.zeros(RATE // 10, np.float32)
         try:

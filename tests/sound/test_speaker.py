@@ -84,8 +84,8 @@ def test_a_speaker_that_vanishes_breaks_the_night_and_is_used_again(room, speake
     voice.say(NIGHT, 1, night=True)
     until(lambda: log.began(1))
     room.shut()
-    assert not log.ended(1)
-    until(lambda: log.notices("speaker has gone") and not voice.audible)
+    assert not log.ended(1) and not voice.audible
+    until(lambda: log.notices("speaker has gone"))
     room.open()
     with Recording(room) as recording:
         until(lambda: log.notices("speaker is back") and voice.audible)

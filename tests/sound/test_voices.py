@@ -62,7 +62,7 @@ def test_piper_is_the_default_when_present(tmp_path, monkeypatch):
     ],
 )
 def test_any_name_becomes_something_an_english_voice_can_say(written, spoken):
-    assert pronounceable(written) == spoken
+    assert pronounceable(written, "system") == spoken
 
 
 def test_a_line_with_nothing_to_say_is_no_fault():
