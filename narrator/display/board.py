@@ -1,6 +1,7 @@
 """What lies on the table, in words: the terminal, the page and the history all draw from here."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from narrator.display.words import WORDS, counted, dotted, extra, name
@@ -91,16 +92,20 @@ def marks(game: Game, seat: int, speaker: int | None = None) -> list[str]:
     return [mark for mark, holds in held.items() if holds]
 
 
+def cards(held: Iterable[tuple[str, int]]) -> str:
+    shown = (
+        _BOARD["copies"].format(role=extra(card), count=count) if count > 1 else extra(card)
+        for card, count in held
+    )
+    return str(WORDS["comma"].join(shown))
+
+
 def in_play(table: Table) -> list[str]:
     """Each side's cards, then the modules."""
     lines = []
     for side in FILLERS:
-        cards = Counter(card for card in table.deck if ROLES[card].side == side)
-        shown = [
-            _BOARD["copies"].format(role=extra(card), count=count) if count > 1 else extra(card)
-            for card, count in cards.items()
-        ]
-        lines.append(_BOARD["deck"].format(side=extra(side), cards=WORDS["comma"].join(shown)))
+        held = Counter(card for card in table.deck if ROLES[card].side == side)
+        lines.append(_BOARD["deck"].format(side=extra(side), cards=cards(held.items())))
     modules = dotted(extra(module) for module in MODULES if module in table.modules)
     return [*lines, modules] if modules else lines
 
@@ -118,11 +123,11 @@ def facts(game: Game) -> list[str]:
         if seat:
             lines.append(_BOARD["excalibur_used"].format(quest=quest, seat=name(table, seat)))
     if game.loyalty and (deck := loyalty_deck(game)):
-        cards = [
+        turned = [
             _BOARD["loyalty_card"].format(quest=quest, card=loyalty_card(card))
             for quest, card in enumerate(game.loyalty, deck.first_quest)
         ]
-        lines.append(_BOARD["loyalty"].format(cards=WORDS["comma"].join(cards)))
+        lines.append(_BOARD["loyalty"].format(cards=WORDS["comma"].join(turned)))
     if game.servant_found is not None:
         lines.append(_BOARD["servant_found" if game.servant_found else "servant_missed"])
     return lines

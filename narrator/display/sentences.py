@@ -17,11 +17,11 @@ from narrator.dialogue.meaning import (
 )
 from narrator.display.words import WORDS, counted, extra, listed
 from narrator.game.modules import Loyalty, Recruit, UseExcalibur
-from narrator.game.moves import Assassination, Cast, Quest, Vote
+from narrator.game.moves import Assassination, Cast, Quest, Team, Vote
 from narrator.game.table import ROLE_SETS
 
 _SAY = WORDS["say"]
-_SEAT_FIELDS = {
+SEAT_FIELDS = {
     *("team", "rejecters", "swap", "target", "partner", "excalibur", "switched", "lady", "revealer"),
     *("servant_guess", "leader", "seat", "after", "drop_player"),
 }
@@ -29,7 +29,7 @@ _SEAT_FIELDS = {
 
 def sentence(meaning: Meaning, players: int) -> str:
     fields = {
-        field: _seats(value) if field in _SEAT_FIELDS and value else value
+        field: _seats(value) if field in SEAT_FIELDS and value else value
         for field, value in vars(meaning).items()
     }
     template, more = _template(meaning, players)
@@ -63,6 +63,8 @@ def _template(meaning: Meaning, players: int) -> tuple[str, dict[str, object]]:
         case Loyalty(switches):
             cards = (_SAY["switch" if card else "blank"] for card in switches)
             return _SAY["Loyalty"], {"cards": WORDS["comma"].join(cards)}
+        case Fix(Team(team)):
+            return _SAY["fix_team"], {"team": _seats(team)}
         case Fix(move, _, attempt):
             return _SAY["fix_attempt" if attempt else "Fix"], {"fix": sentence(move, players)}
         case Timer(seconds) if seconds > 60 and not seconds % 60:

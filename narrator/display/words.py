@@ -38,4 +38,6 @@ def extra(key: str) -> str:
 
 def printable(text: str) -> str:
     """One line that cannot move a terminal's cursor, or turn the text around it backwards."""
+    if text.isprintable():
+        return text
     return "".join(" " if each.isspace() else each for each in text if each.isprintable() or each.isspace())

@@ -42,7 +42,7 @@ class Group:
     title: str
     controls: Sequence["Control"]
     folded: bool = False  # takes a tap to open
-    look: str = ""  # "big" for the usual answer, "row" for short labels
+    look: str = ""  # how the page lays it out: "big", "even", "row" or "line"
 
 
 Control = Tap | Pick | Write | Group

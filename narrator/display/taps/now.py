@@ -99,7 +99,7 @@ def _proposal(game: Game) -> list[Control]:
 
 
 def _tallies(game: Game) -> Group:
-    return Group(TAP["tally"], reports.tallies(game.table), folded=game.phase == "proposal", look="row")
+    return Group(TAP["tally"], reports.tallies(game.table), folded=game.phase == "proposal")
 
 
 def _vote(game: Game) -> list[Control]:

@@ -1,7 +1,10 @@
 """The ways to report a team, a vote and a quest, whether now or to fix an earlier one."""
 
+from collections.abc import Callable
+
+from narrator.dialogue.meaning import Meaning
 from narrator.display import board
-from narrator.display.taps.controls import TAP, Tap
+from narrator.display.taps.controls import TAP, Group, Tap
 from narrator.display.words import counted
 from narrator.game.moves import Quest, Vote
 from narrator.game.state import Seats
@@ -12,10 +15,20 @@ def verdicts() -> list[Tap]:
     return [Tap(TAP["approved"], Vote(True), "good"), Tap(TAP["rejected"], Vote(False), "evil")]
 
 
-def tallies(table: Table) -> list[Tap]:
+def tallies(table: Table, worded: Callable[[Vote], Meaning] = lambda vote: vote) -> list[Group]:
+    """A line of the counts that approve, and a line of those that reject."""
+    majority = table.players // 2 + 1
+    lines = {True: range(majority, table.players + 1), False: reversed(range(majority))}
     return [
-        Tap(board.tally(table, approvals), Vote(approvals * 2 > table.players, approvals))
-        for approvals in range(table.players, -1, -1)
+        Group(
+            "",
+            [
+                Tap(board.tally(table, count), worded(Vote(approved, count)), look)
+                for count in lines[approved]
+            ],
+            look="line",
+        )
+        for approved, look in ((True, "good"), (False, "evil"))
     ]
 
 

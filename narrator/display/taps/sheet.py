@@ -155,7 +155,7 @@ def _fix_proposal(table: Table, proposal: Proposal, attempt: int) -> list[Group]
     )
     votes: list[Control] = [
         *_as_fixes(reports.verdicts(), quest, attempt),
-        Group(TAP["tally"], _as_fixes(reports.tallies(table), quest, attempt), look="row"),
+        Group(TAP["tally"], reports.tallies(table, lambda vote: Fix(vote, quest, attempt))),
         Group(TAP["pick_rejecters"], [rejecters]),
     ]
     which = {"quest": quest, "attempt": attempt}

@@ -4,10 +4,12 @@ The live page gets them as JSON and builds nodes from them, and an exported game
 ElementTree. No HTML is ever pasted together, so a name cannot become markup.
 """
 
+from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 Node = list[Any]
+STATIC = Path(__file__).parent / "static"
 
 
 def el(selector: str, *children: Node | str | None, **attributes: object) -> Node:

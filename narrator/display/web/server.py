@@ -13,7 +13,6 @@ import secrets
 import socket
 import threading
 import time
-from pathlib import Path
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from aiohttp.typedefs import Handler
@@ -21,7 +20,7 @@ from aiohttp.typedefs import Handler
 from narrator.display.scene import Level, Scene, Submit
 from narrator.display.web import view
 from narrator.display.web.buttons import MAX_LINE
-from narrator.display.web.markup import html
+from narrator.display.web.markup import STATIC, html
 from narrator.display.words import WORDS, printable
 
 MAX_MESSAGE = 16_384
@@ -29,7 +28,6 @@ MAX_PAGES = 64
 _VOICE_FIRST = 0.005  # seconds for the reply to reach the speaker before drawing competes with it
 _TAP_PATIENCE = 1.0
 _PULSE = 0.25
-_STATIC = Path(__file__).parent / "static"
 _TYPES = {".css": "text/css", ".js": "text/javascript"}
 _PAGE = WORDS["page"]
 
@@ -50,7 +48,7 @@ class Server:
         self._one_tap = asyncio.Lock()
         self._files = {
             path.name: (path.read_text("utf-8"), _TYPES[path.suffix])
-            for path in _STATIC.iterdir()
+            for path in STATIC.iterdir()
             if path.suffix in _TYPES
         } | {"": (f"<!doctype html>{html(view.shell())}", "text/html")}
 

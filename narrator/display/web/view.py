@@ -23,7 +23,7 @@ def main(scene: Scene) -> Node:
     game, controls = scene.position.game, now.controls(scene)
     buttons = el("section.controls", *(button(each, game) for each in controls), aria_label=_PAGE["controls"])
     if game.phase == "night":
-        title = el("h1", icon("night"), board.headline(game, scene.paused)[0], tabindex=-1)
+        title = el("h1", icon("moon"), board.headline(game, scene.paused)[0], tabindex=-1)
         return el("main.night", title, el("p.said", scene.said), buttons, key="night")
     seated = board.seated(game)
     table = ring(game, scene.speaker, _on_ring(controls)) if seated else None
@@ -71,7 +71,7 @@ def _bar(scene: Scene) -> Node:
     game = scene.position.game
     taps = [order("undo")] * scene.can_undo + [order("redo")] * scene.can_redo + [order("repeat")]
     more = el("button.tap.more", _PAGE["more"], key="more", aria_haspopup="dialog")
-    microphone = el("span.microphone", icon("microphone"), el("span.level"), aria_hidden="true", hidden=True)
+    microphone = el("span.microphone", icon("mic"), el("span.level"), aria_hidden="true", hidden=True)
     return el("footer.bar", *(button(tap, game) for tap in taps), microphone, more)
 
 
