@@ -6,6 +6,7 @@ from typing import Any
 
 from narrator import locales
 from narrator.dialogue.meaning import Meaning, as_json
+from narrator.display.words import printable
 from narrator.game.state import Game
 
 
@@ -42,7 +43,7 @@ class Transcript:
             heard and screen["heard"].format(heard=heard),
             said,
         ]
-        print("\n".join(filter(None, lines)), flush=True)
+        print("\n".join(map(printable, filter(None, lines))), flush=True)
 
     def note(self, text: str) -> None:
         """News of devices and downloads, kept out of the game's own lines."""

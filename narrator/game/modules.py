@@ -37,7 +37,7 @@ def loyalty_deck(game: Game) -> LoyaltyDeck | None:
 def loyalty_in_force(game: Game) -> tuple[bool | None, ...]:
     """The cards whose quest has begun."""
     deck = loyalty_deck(game)
-    begun = len(game.quests) + (not game.decided)
+    begun = len(game.quests) + (TO_WIN not in (game.successes, game.failures))
     return game.loyalty[: max(0, begun + 1 - deck.first_quest)] if deck else ()
 
 

@@ -110,13 +110,14 @@ class SwapSeats(Move):
         check_seats(game, *self.swap)
         names = tuple(game.table.names[self._moved(seat) - 1] for seat in game.table.seats)
         cast = tuple(sorted((self._moved(seat), role) for seat, role in game.cast))
-        swapped: Game = self._record(game)
+        swapped: Game = self.reseated(game)
         return replace(swapped, table=replace(game.table, names=names), cast=cast)
 
     def _moved(self, seat: int) -> int:
         return sum(self.swap) - seat if seat in self.swap else seat
 
-    def _record(self, record: Any) -> Any:
+    def reseated(self, record: Any) -> Any:
+        """A game, one of its records or a move, with the two seats exchanged."""
         changes: dict[str, Any] = {}
         for name in (each.name for each in fields(record)):
             value = getattr(record, name)
@@ -124,7 +125,7 @@ class SwapSeats(Move):
                 many = isinstance(value, tuple)
                 changes[name] = tuple(sorted(map(self._moved, value))) if many else self._moved(value)
             elif isinstance(value, tuple) and value and is_dataclass(value[0]):
-                changes[name] = tuple(map(self._record, value))
+                changes[name] = tuple(map(self.reseated, value))
         return replace(record, **changes)
 
 

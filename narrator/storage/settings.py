@@ -9,6 +9,7 @@ import math
 import re
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import Field, asdict, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -18,7 +19,7 @@ import tomli_w
 from narrator.errors import UserError
 from narrator.game.rules import PRESETS, Rules
 from narrator.preferences import Preferences
-from narrator.storage import folders
+from narrator.storage import folders, models
 
 VERSION = 1
 MAX_BYTES = 65_536
@@ -47,6 +48,8 @@ def _value(setting: Field[Any], given: object) -> object:
         return _SWITCH[_choose(text, _SWITCH, f"a value for {setting.name}")]
     if choices := get_args(setting.type):
         return _choose("off" if given is False else text, choices, f"a value for {setting.name}")
+    if setting.name == "voice" and text:
+        return _choose(text, [*models.VOICES, "system"], "a voice")
     if setting.type is str:
         if not isinstance(given, str) or len(text) > MAX_TEXT or not text.isprintable():
             raise UserError(f"{setting.name} must be plain text of up to {MAX_TEXT} characters.")
@@ -129,6 +132,14 @@ def preferences_path() -> Path:
 def read_preferences() -> Preferences:
     path = preferences_path()
     return _read(path, Preferences(), {}) if path.exists() else Preferences()
+
+
+def remember_change(before: Preferences, after: Preferences) -> None:
+    """Stores only what differs, so that one run's flags and a first game's teaching stay out of the file."""
+    change = {name: value for name, value in asdict(after).items() if value != getattr(before, name)}
+    if change.get("style") != "teaching":
+        with suppress(OSError, UserError):  # it still holds for tonight
+            write_preferences(replace(read_preferences(), **change))
 
 
 def write_preferences(preferences: Preferences) -> None:

@@ -1,0 +1,1 @@
+"""The threads that feed the loop: the keyboard and the ears."""
