@@ -1,0 +1,172 @@
+"""What can be said at a position, word by word, for the listeners.
+
+The templates are first pruned to the tier, the position and the table's names. The automaton is then
+made as it is walked: a state is the set of things that may still have to be said.
+"""
+
+import threading
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
+
+from narrator.dialogue.language.grammar import GRAMMAR, conditions
+from narrator.dialogue.language.line import name_words
+from narrator.dialogue.language.templates import (
+    NOTHING,
+    PLAIN,
+    SPOKEN,
+    Chain,
+    Choice,
+    Guard,
+    Named,
+    Node,
+    Repeat,
+    Word,
+    maybe,
+)
+from narrator.dialogue.position import Position
+
+_ToSay = tuple[Node, ...]
+_Words = frozenset[str]
+
+
+class WordGraph:
+    """A deterministic automaton over spoken words. Lists of names and cards make it loop."""
+
+    start = 0
+
+    def __init__(self, sentences: Node, names: _Words) -> None:
+        self.names = names
+        self._sentences = sentences
+        self._states: list[frozenset[_ToSay]] = [frozenset({(sentences,)})]
+        self._numbers = {self._states[0]: 0}
+        self._after: dict[int, dict[str, int]] = {}
+        self._pairs: set[tuple[str, str]] | None = None
+        self._lock = threading.Lock()
+
+    def after(self, state: int) -> Mapping[str, int]:
+        """The words that can come next, each with the state that it leads to."""
+        if state not in self._after:
+            with self._lock:
+                steps = _steps(self._states[state])
+                self._after[state] = {word: self._number(frozenset(steps[word])) for word in sorted(steps)}
+        return self._after[state]
+
+    def ends(self, state: int) -> bool:
+        return any(all(node.optional for node in rest) for rest in self._states[state])
+
+    def pairs(self) -> set[tuple[str, str]]:
+        """Every two words that can follow each other; "" is the start or the end."""
+        if self._pairs is None:
+            pairs: set[tuple[str, str]] = set()
+            first, last = _rims(self._sentences, pairs, {})
+            self._pairs = pairs | {("", word) for word in first} | {(word, "") for word in last}
+        return set(self._pairs)
+
+    def _number(self, state: frozenset[_ToSay]) -> int:
+        if state not in self._numbers:
+            self._numbers[state] = len(self._states)
+            self._states.append(state)
+        return self._numbers[state]
+
+
+def _steps(state: frozenset[_ToSay]) -> dict[str, set[_ToSay]]:
+    steps: dict[str, set[_ToSay]] = defaultdict(set)
+    waiting = list(state)
+    while waiting:
+        if not (to_say := waiting.pop()):
+            continue
+        node, rest = to_say[0], to_say[1:]
+        if isinstance(node, Word):
+            steps[node.text].add(rest)
+        elif isinstance(node, Chain):
+            waiting.append((*node.parts, *rest))
+        elif isinstance(node, Choice):
+            waiting += [(option, *rest) for _, option in node.options]
+        elif isinstance(node, Repeat):
+            waiting += [(node.part, *rest), (node.part, node, *rest)]
+        else:
+            waiting.append(rest)
+    return steps
+
+
+def _rims(
+    node: Node, pairs: set[tuple[str, str]], known: dict[Node, tuple[_Words, _Words]]
+) -> tuple[_Words, _Words]:
+    """The words that a node can begin and end with. Adds the pairs inside it to `pairs`."""
+    if node in known:
+        return known[node]
+    first: _Words = frozenset()
+    last: _Words = frozenset()
+    if isinstance(node, Word):
+        first = last = frozenset({node.text})
+    elif isinstance(node, Choice):
+        for _, option in node.options:
+            begins, ends = _rims(option, pairs, known)
+            first, last = first | begins, last | ends
+    elif isinstance(node, Chain | Repeat):
+        opening = True
+        for part in node.parts if isinstance(node, Chain) else (node.part, node.part):
+            begins, ends = _rims(part, pairs, known)
+            pairs.update((before, word) for before in last for word in begins)
+            first, last = first | begins if opening else first, last | ends if part.optional else ends
+            opening &= part.optional
+    known[node] = first, last
+    return first, last
+
+
+class _Pruner:
+    """Keeps what is spoken at one tier, under some conditions. None stands for "can't be said"."""
+
+    def __init__(self, tier: int, holding: frozenset[str], names: list[tuple[str, ...]]) -> None:
+        self._tier, self._holding = tier, holding
+        self._players = _either([Chain([Word(word) for word in name]) for name in names])
+        self._known: dict[Node, Node | None] = {}
+
+    def prune(self, node: Node) -> Node | None:
+        if node not in self._known:
+            self._known[node] = self._pruned(node)
+        return self._known[node]
+
+    def _pruned(self, node: Node) -> Node | None:
+        if isinstance(node, Word):
+            return self._players if node.text == "@player" else None if node.text[0] == "@" else node
+        if isinstance(node, Guard):
+            return NOTHING if node.condition in self._holding else None
+        if isinstance(node, Named):
+            return self.prune(node.part)
+        if isinstance(node, Repeat):
+            part = self.prune(node.part)
+            return part and Repeat(part)
+        if isinstance(node, Choice):
+            return _either([self.prune(option) for tier, option in node.options if tier <= self._tier])
+        if isinstance(node, Chain):
+            parts = [self.prune(part) for part in node.parts]
+            said = [part for part in parts if part and part is not NOTHING]
+            return None if None in parts else Chain(said) if len(said) > 1 else (*said, NOTHING)[0]
+        return NOTHING
+
+
+def _either(options: list[Node | None]) -> Node | None:
+    kept = [option for option in dict.fromkeys(options) if option]
+    return Choice([(PLAIN, option) for option in kept]) if len(kept) > 1 else next(iter(kept), None)
+
+
+def word_graph(position: Position, plain: bool = False, answers: bool = False) -> WordGraph:
+    """`plain` keeps to the plain forms; `answers` to the short answers to the narrator's question."""
+    return _word_graph(conditions(position), position.game.table.names, plain, answers)
+
+
+@lru_cache(maxsize=48)
+def _word_graph(holding: frozenset[str], names: tuple[str, ...], plain: bool, answers: bool) -> WordGraph:
+    spoken = [words for name in names if (words := name_words(name))]
+    pruner = _Pruner(PLAIN if plain else SPOKEN, holding, spoken)
+    sentences: list[Node | None] = []
+    for callout in GRAMMAR.callouts:
+        if callout.expected(holding) and (callout.is_answer or not answers):
+            again = maybe(Chain([GRAMMAR.parts["correction"], callout.say]), SPOKEN)
+            sentences.append(pruner.prune(Chain([callout.say, again]) if callout.mends else callout.say))
+    said = _either(sentences)
+    lead, tail = (pruner.prune(GRAMMAR.parts[name]) or NOTHING for name in ("lead", "tail"))
+    whole = Chain([lead, said, tail]) if said else Choice([])
+    return WordGraph(whole, frozenset(word for name in spoken for word in name))
