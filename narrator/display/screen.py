@@ -21,7 +21,7 @@ Line = list[tuple[str, str]]  # pairs of a style and its text
 _BOARD, _TERMINAL = WORDS["board"], WORDS["terminal"]
 _GUTTER = 7
 _METER = 8
-_DIM, _GOLD, _GOOD, _EVIL = "ansibrightblack", "ansiyellow bold", "ansicyan bold", "ansibrightred bold"
+_DIM, _GOLD, _GOOD, _EVIL = "#808080", "ansiyellow bold", "ansicyan bold", "ansibrightred bold"
 _SPOTS = {"succeeded": ("✓", _GOOD), "failed": ("✗", _EVIL), "current": ("▶", _GOLD), "": ("·", "")}
 
 
@@ -50,10 +50,11 @@ def screen(scene: Scene, frame: Frame) -> list[Line]:
 
 
 def _night(scene: Scene, frame: Frame) -> list[Line]:
-    title = board.headline(scene.position.game, scene.paused)[0]
-    texts = [title, "", *wrap(printable(scene.said), max(2, min(60, frame.columns)))]
+    title, columns = board.headline(scene.position.game, scene.paused)[0], max(2, min(60, frame.columns))
+    keys = _TERMINAL["night_paused" if scene.paused else "night"]
+    texts = [title, "", *wrap(printable(scene.said), columns), "", *wrap(keys, columns)]
     lines = [[(_DIM, " " * ((frame.columns - width(text)) // 2) + text)] for text in texts]
-    return _filled([*_filled([], frame.rows // 3), *lines], frame.rows)
+    return _filled([*_filled([], (frame.rows - len(lines)) // 3), *lines], frame.rows)
 
 
 def _top(scene: Scene, frame: Frame) -> list[Line]:
@@ -80,9 +81,8 @@ def _top(scene: Scene, frame: Frame) -> list[Line]:
 def _bottom(scene: Scene, frame: Frame) -> list[Line]:
     keys = dotted([_TERMINAL["qr_key"] if frame.qr else "", _TERMINAL["quit_key"]])
     page = _labelled(_TERMINAL["page"], frame.page, frame.columns) if frame.page else []
-    notice = _labelled("!", scene.notice, frame.columns, "ansiyellow")[:3]
     rule = "─" * (frame.columns - width(keys) - 4)
-    return [*notice, *page, [(_DIM, f"{rule} {keys} ──")]]
+    return [*page, [(_DIM, f"{rule} {keys} ──")]]
 
 
 def _body(scene: Scene, frame: Frame, columns: int, rows: int) -> list[Line]:
@@ -90,18 +90,20 @@ def _body(scene: Scene, frame: Frame, columns: int, rows: int) -> list[Line]:
     seated = board.seated(game)
     tracks = _tracks(game, columns) if seated else []
     seats = [*_seats(scene, columns), _rule(columns)] if seated else []
-    facts = _labelled("", dotted(board.facts(game)[::-1]), columns)[:2]
-    heard = _labelled(_BOARD["heard"], scene.heard, columns)[:2]
+    facts = [[("", f" {printable(fact)}")] for fact in board.facts(game)]
+    heard = _labelled(_BOARD["heard"], scene.heard[: 2 * columns], columns)[:2]
     said = _labelled(_TERMINAL["said"], scene.said, columns, "bold")
     hints = _hints(scene.wake, frame.hints, columns)
+    notice = _labelled("!", scene.notice, columns, "ansiyellow")
     spaced = [*tracks, *([[]] if seated else []), *seats]
     for above, below in (
-        ([*spaced, *facts], hints),
-        ([*spaced, *facts], hints[:2]),
-        ([*tracks, *seats], hints[:2]),
-        ([*tracks, *seats], []),
-        ([*tracks, _rule(columns)], []),
-        ([], []),
+        ([*spaced, *facts], [*hints, *notice]),
+        ([*tracks, *seats, *facts[-2:]], [*hints, *notice]),
+        ([*tracks, *seats], [*hints[:2], *notice]),
+        ([*tracks, *seats], [*hints[:2], *notice[:1]]),
+        ([*tracks, *seats], notice[:1]),
+        ([*tracks, _rule(columns)], notice[:1]),
+        ([], notice[:1]),
     ):
         room = rows - len(above) - len(heard) - len(below)
         if len(said) <= room:
@@ -119,8 +121,8 @@ def _paged(lines: list[Line], rows: int, turned: int) -> list[Line]:
 def _beside_qr(scene: Scene, frame: Frame, rows: int) -> list[Line]:
     code = (frame.qr or "").splitlines()
     columns = frame.columns - len(code[0]) - 1
-    if rows < len(code) or columns < 0:
-        return _filled([[("", f" {_TERMINAL['qr_too_big']}")]], rows)
+    if rows < len(code) or columns < len(code[0]):
+        return [*_body(scene, frame, frame.columns, rows - 1), [(_GOLD, f" {_TERMINAL['qr_too_big']}")]]
     # The code's own colours, since a phone cannot read it inverted on a light terminal.
     right: list[Line] = [[("#ffffff bg:#000000", line)] for line in code]
     right.append([("", _TERMINAL["scan"].center(len(code[0])))])
@@ -160,7 +162,7 @@ def _seats(scene: Scene, columns: int) -> list[Line]:
         marks = board.marks(game, seat, scene.speaker)
         role = [extra(role) for told, role in game.cast if told == seat]
         tokens = " ".join([*(WORDS["mark"][mark] for mark in marks), *role])
-        tail: Line = [(_GOLD, f" {tokens}")] if tokens else []
+        tail: Line = [(_GOLD, f" [{tokens}]")] if tokens else []
         tail = _cut(tail, columns // 2 - 12)
         label = [(_DIM, f" {seat:>2} "), ("reverse" * ("team" in marks), printable(name(game.table, seat)))]
         cells.append(_padded(_cut(label, columns // 2 - _width(tail)) + tail, columns // 2))

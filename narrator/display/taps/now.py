@@ -22,7 +22,7 @@ from narrator.game.modules import (
     UseExcalibur,
     loyalty_deck,
 )
-from narrator.game.moves import Assassination, Cast, GiveExcalibur, Move, PickQuest, StartNight, Team
+from narrator.game.moves import Assassination, Cast, GiveExcalibur, Move, PickQuest, StartNight, Team, Vote
 from narrator.game.repairs import SetLeader
 from narrator.game.roles import FILLERS
 from narrator.game.rules import QUESTS
@@ -31,10 +31,12 @@ from narrator.game.state import Game, Phase
 
 def controls(scene: Scene) -> list[Control]:
     game = scene.position.game
+    if game.phase == "night":
+        return [
+            Tap(TAP["night_again"], Do("resume")) if scene.paused else Tap(TAP["stop_night"], Do("pause"))
+        ]
     if scene.paused:
         return [Group("", [order("resume", "main")], look="big")]
-    if game.phase == "night":
-        return [Group("", [order("pause")])]
     found = _answers(scene.position)
     if scene.speaker:
         found.append(Group("", [order("next_speaker", "main")], look="big"))
@@ -43,6 +45,8 @@ def controls(scene: Scene) -> list[Control]:
         found += [start, Group("", [setting_up.thumps(scene.thumps)])]
     if game.phase != "setup":
         found += _STEPS[game.phase](game)
+    if scene.deadline is not None:
+        found.append(Group("", [order("stop_timer")]))
     if game.phase in INTERLUDES:
         found.append(Group("", [Tap(TAP["skip"], Skip())]))
     if game.phase in ("proposal", "loyalty") and game.lady_checks and not game.lady_checks[-1].claim:
@@ -95,7 +99,8 @@ def _proposal(game: Game) -> list[Control]:
     if game.forced:
         cards = legal(game, reports.cards(game.table, game.quest))
         return [_quests(game), team, Group(TAP["unnamed_forced"], cards)]
-    return [_quests(game), team, Group(TAP["unnamed_team"], reports.verdicts(), look="even"), _tallies(game)]
+    verdicts = Group(TAP["unnamed_team"], legal(game, reports.verdicts()), look="even")
+    return [_quests(game), team, verdicts, *([_tallies(game)] if allowed(game, Vote(True)) else [])]
 
 
 def _tallies(game: Game) -> Group:

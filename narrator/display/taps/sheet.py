@@ -1,6 +1,6 @@
 """The sheet behind "More": every question, repair, setting and order, by section."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -45,14 +45,15 @@ def sections(scene: Scene) -> list[Group]:
     game = scene.position.game
     dealt = game.phase != "setup"
     between_games = game.phase in ("deal", "over")
-    found = {
+    found: dict[str, Sequence[Control]] = {
+        "setup": _set_up(game) if between_games else [],
+        "repair": _repairs(game) if dealt else [],
+        "talk": _talk(game) if dealt and not between_games else [],
+        "voice": _voice(scene),
+        "fix": _fixes(game),
         "ask": _position(game) if dealt else [],
         "record": _record(game) if game.begun else [],
         "rules": [*_asks(_RULES), _explanations(game.table)],
-        "talk": _talk(game) if dealt and not between_games else [],
-        "repair": _repairs(game) if dealt else [],
-        "setup": _set_up(game) if between_games else [],
-        "voice": _voice(scene),
     }
     return [Group(WORDS["section"][key], controls) for key, controls in found.items() if controls]
 
@@ -81,7 +82,7 @@ def _position(game: Game) -> list[Control]:
 def _record(game: Game) -> list[Control]:
     players = each_seat(game, lambda seat: Ask("player_quests", seat=seat))
     return [
-        *_asks(("last_vote", *_RECORD)),
+        *_asks(("last_vote", "rejecters", "approvers")),
         *(_about(quest, _RECORD) for quest in QUESTS if quest not in game.unplayed),
         Group(WORDS["topic"]["player_quests"], players, folded=True),
     ]
@@ -126,7 +127,6 @@ def _repairs(game: Game) -> list[Control]:
         Group(TAP["swap"], [swap], folded=True),
         Group(TAP["rename"], renames, folded=True),
         replace(now.claims(game), folded=True),
-        *_fixes(game),
     ]
 
 

@@ -10,7 +10,7 @@ from narrator.game.rules import MAX_REJECTIONS
 from narrator.game.state import Game
 
 _BOARD = WORDS["board"]
-_SQUARENESS = 0.72  # 1 is an ellipse; less pushes seats into the corners, so that ten fit on a phone
+_SQUARENESS = 0.7  # 1 is an ellipse; less pushes seats into the corners, so that ten fit on a phone
 _SHORT_NAME = 9
 
 
@@ -26,13 +26,13 @@ def ring(game: Game, speaker: int | None = None, pickable: Container[int] = ()) 
 
 def _seat(game: Game, seat: int, speaker: int | None, pickable: bool) -> Node:
     angle = 2 * math.pi * (seat - 1) / game.table.players
-    x, y = (math.copysign(abs(part) ** _SQUARENESS, part) for part in (math.sin(angle), -math.cos(angle)))
+    x, y = math.copysign(abs(math.sin(angle)) ** _SQUARENESS, math.sin(angle)), -math.cos(angle)
     marks, shown = board.marks(game, seat, speaker), name(game.table, seat)
     role = dict(game.cast).get(seat)
     tokens = [el(f"span.token.{mark}", icon(mark), el("span", f" {WORDS['mark'][mark]}")) for mark in marks]
     plaque = el(
         "button.plaque" if pickable else "div.plaque",
-        el("span.number", f"{seat} "),
+        el("span.number", f"{seat} ") if game.table.names[seat - 1] else None,
         el("bdi.name" + ".long" * (len(shown) > _SHORT_NAME), shown),
         el("span.role", f" {extra(role)}") if role else None,
         el("span.tokens", *tokens),

@@ -147,6 +147,7 @@ function send(line) {
 }
 
 function tap(button) {
+  if (document.body.matches(".settling")) return;
   if (!button.dataset.again) return send(button.dataset.line);
   if (armed?.button === button) {
     // A bounce of the finger is not a second thought.
@@ -183,6 +184,11 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   const form = event.target;
   if (send(fill(form.dataset.line, [one("input", form).value]))) form.reset();
+});
+
+// A key that is held down presses its button once.
+document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
 });
 
 // Names pasted one to a line stay apart.
