@@ -8,6 +8,4 @@ if __name__ == "__main__":
     from scripts import prepare
 
     prepare.for_play()
-    arguments = sys.argv[1:]
-    flags_only = arguments and arguments[0].startswith("-")
-    prepare.hand_over(prepare.NARRATOR, *(["play"] if flags_only else []), *arguments)
+    prepare.hand_over(prepare.NARRATOR, *sys.argv[1:])

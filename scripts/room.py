@@ -85,6 +85,9 @@ class Room:
         self._server.kill()
         self._server.wait()
 
+    def control(self, *arguments: str) -> None:
+        subprocess.run(["pactl", *arguments], env=self.environment, check=True)
+
     def play(self, samples: NDArray[np.float32], rate: int) -> None:
         """Sound from the table. Returns when it is over."""
         command = ["pacat", *_RAW, f"--rate={rate}", "--latency-msec=100"]

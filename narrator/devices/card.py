@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 from narrator.devices import worker
-from narrator.devices.messages import STALL, Absent, Captured, Device, Kind, Opened, Written, matching
+from narrator.devices.messages import STALL, Absent, Captured, Device, Kind, Opened, Written, choose, matching
 
 LATENCY = 0.06  # seconds; the least that plays without gaps on a busy machine
 Reply = Callable[[object], None]
@@ -82,8 +82,7 @@ def _record(stream: Any, rate: int, frames: int, reply: Reply) -> None:
 
 def _serve(sd: Any, kind: Kind, name: str, rate: int, frames: int, pieces: Pieces, reply: Reply) -> None:
     devices = _devices(sd)
-    chosen = matching(name, kind, list(devices)) if name else None
-    device = chosen or next((each for each in devices if each.kind == kind and each.default), None)
+    device = choose(name, kind, list(devices))
     stream = device and _open(sd, kind, devices[device], rate)
     if not device or not stream:
         reply(Absent("refused" if device else "no_device"))
@@ -94,7 +93,7 @@ def _serve(sd: Any, kind: Kind, name: str, rate: int, frames: int, pieces: Piece
             stream.write(bytes(2 * stream.channels * int(stream.samplerate / 100)))
     else:
         stream.read(frames)
-    reply(Opened(device.name, int(stream.samplerate), stand_in=bool(name) and not chosen))
+    reply(Opened(device.name, int(stream.samplerate), stand_in=not matching(name, kind, [device])))
     if kind == "speaker":
         _play(stream, rate, frames, pieces, reply)
     else:

@@ -4,14 +4,13 @@ A thread starts the process in card.py and passes its messages on. When the stre
 starts another at once, and keeps trying. The table is told when a device goes and when it is back, once each.
 """
 
-import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from narrator import locales
 from narrator.devices.messages import STALL, Absent, Device, Kind, Lost, Message, Opened, matching
+from narrator.devices.notices import Notice, notice
 from narrator.devices.worker import Worker
 
 OPENING = 10.0  # seconds that a driver may take to open or list devices
@@ -30,13 +29,6 @@ def devices() -> list[Device] | Absent:
     return found
 
 
-def trouble(kind: Kind, absent: Absent) -> str:
-    """What is wrong, and the fix."""
-    words = locales.load("devices")
-    fix = words["library"].get(sys.platform, words["library"]["other"])
-    return str(words[kind][absent.reason]).format(fix=fix)
-
-
 class Link:
     def __init__(
         self,
@@ -44,11 +36,10 @@ class Link:
         name: str,
         shape: tuple[int, int],  # the rate, and the frames in one message
         deliver: Callable[[Message], None],
-        notify: Callable[[str], None],
+        report: Callable[[Notice], None],
     ) -> None:
         self._kind, self._name, self._shape = kind, name, shape
-        self._deliver, self._notify = deliver, notify
-        self._words = locales.load("devices")[kind]
+        self._deliver, self._report = deliver, report
         self._state = "new"  # or: open, stand_in, absent
         self._closed = threading.Event()
         self._worker = self._start()
@@ -109,8 +100,8 @@ class Link:
         if self._state == was:
             return
         if isinstance(news, Absent):
-            self._notify(trouble(self._kind, news) if was == "new" else self._words["gone"])
+            self._report(notice(self._kind, news.reason if was == "new" else "gone"))
         elif news.stand_in:
-            self._notify(self._words["stand_in"].format(wanted=self._name, name=news.name))
+            self._report(notice(self._kind, "stand_in", wanted=self._name, name=news.name))
         elif was != "new":
-            self._notify(self._words["back"])
+            self._report(notice(self._kind, "back"))

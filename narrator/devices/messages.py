@@ -40,6 +40,12 @@ class Captured(NamedTuple):
 Message = Opened | Absent | Lost | Written | Captured
 
 
+def choose(name: str, kind: Kind, devices: list[Device]) -> Device | None:
+    """The named device if it is there, else the system's default."""
+    default = next((device for device in devices if device.kind == kind and device.default), None)
+    return (matching(name, kind, devices) if name else None) or default
+
+
 def matching(name: str, kind: Kind, devices: list[Device]) -> Device | None:
     """The device called `name`, or else the first whose name contains it, in any case or spacing."""
 

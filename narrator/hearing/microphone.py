@@ -4,19 +4,20 @@ The link keeps a device open whenever there is one. Its thread removes the narra
 block and queues it; while there is no device, `blocks` simply waits.
 """
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
 import numpy as np
+from numpy.typing import NDArray
 
-from narrator import locales
 from narrator.devices.link import Link
 from narrator.devices.messages import Absent, Captured, Lost, Message, Opened
+from narrator.devices.notices import Notice, notice
 from narrator.hearing.block import BLOCK, RATE, Block
 from narrator.hearing.echo import Canceller
 from narrator.preferences import Preferences
-from narrator.speaking.events import Notice
 from narrator.speaking.played import Played
 from narrator.speaking.speaker import Speaker
 
@@ -27,25 +28,26 @@ OVERFLOWS = 3  # one or two come with every start and wake
 FLOOR = -60  # decibels below full scale at which the level shows nothing
 
 
+def decibels(samples: NDArray[np.int16]) -> float:
+    """Loudness, where 0 is full scale."""
+    return float(10 * np.log10(np.mean((samples / 32768) ** 2) + 1e-12))
+
+
 class Microphone:
     def __init__(
         self, preferences: Preferences, speaker: Speaker | None, report: Callable[[Notice], None]
     ) -> None:
         self.level = 0.0  # 0 to 1, on a scale of decibels
         self.device: Opened | None = None
+        self.settled = threading.Event()  # it is known whether there is a device
         self._report = report
         self._canceller = Canceller(speaker.played if speaker else Played())
         self._blocks: SimpleQueue[Block | None] = SimpleQueue()
         self._read = False  # whether anyone is taking blocks yet
+        self._ever_heard = False
         self._zeros = self._overflows = 0
         self._told: set[str] = set()
-        self._link = Link(
-            "microphone",
-            preferences.microphone,
-            (RATE, BLOCK),
-            self._on_card,
-            lambda text: report(Notice(text)),
-        )
+        self._link = Link("microphone", preferences.microphone, (RATE, BLOCK), self._on_card, report)
 
     def blocks(self) -> Iterator[Block]:
         """Waits for each block, and ends on `close`."""
@@ -70,16 +72,19 @@ class Microphone:
                 self.device = message
             case Lost() | Absent():
                 self.device, self.level = None, 0.0
+        self.settled.set()
 
     def _capture(self, captured: Captured) -> None:
         samples = np.frombuffer(captured.samples, np.int16)
-        loudness = 10 * np.log10(np.mean((samples / 32768) ** 2) + 1e-12)
-        self.level = max(float(1 - loudness / FLOOR), 0.9 * self.level)
+        self.level = max(1 - decibels(samples) / FLOOR, 0.9 * self.level - 0.001, 0.0)
 
         self._zeros = 0 if samples.any() else self._zeros + 1
-        if self._zeros == ZEROS:
-            self._tell_once("zeros")
-        elif not self._zeros and "zeros" in self._told:
+        self._ever_heard = self._ever_heard or not self._zeros
+        told = self._told & {"zeros", "deaf"}
+        if self._zeros == ZEROS and not told:
+            # One that has worked may only be gated by its driver, which is not worth saying aloud.
+            self._tell_once("zeros" if self._ever_heard else "deaf")
+        elif not self._zeros and told:
             self._tell_once("sound")
 
         self._overflows += captured.overflowed
@@ -99,4 +104,4 @@ class Microphone:
     def _tell_once(self, what: str) -> None:
         if what not in self._told:
             self._told.add(what)
-            self._report(Notice(locales.load("devices")["microphone"][what]))
+            self._report(notice("microphone", what))

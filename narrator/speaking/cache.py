@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from narrator import locales
+from narrator.devices.notices import Notice, notice
 from narrator.speaking.pronunciation import pronounceable
 from narrator.speaking.voices import Samples
 from narrator.storage import folders
@@ -32,8 +32,8 @@ def key(text: str, voice: str, speed: float) -> str:
 class Cache:
     """For one thread."""
 
-    def __init__(self, notify: Callable[[str], None]) -> None:
-        self._notify = notify
+    def __init__(self, report: Callable[[Notice], None]) -> None:
+        self._report = report
         self._folder = folders.cache() / "speech"
         self._memory: OrderedDict[str, Samples] = OrderedDict()
         self._written = 0
@@ -63,7 +63,7 @@ class Cache:
                 partial.unlink()
             if not self._warned:
                 self._warned = True
-                self._notify(locales.load("devices")["voice"]["no_cache"].format(folder=self._folder))
+                self._report(notice("voice", "no_cache", folder=self._folder))
             return
         if self._written % PRUNE_EVERY == 0:
             with suppress(OSError):  # another narrator may be pruning too

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from narrator.devices.notices import Notice
+
+__all__ = ["Began", "Ended", "Event", "Notice"]
+
 
 @dataclass(frozen=True)
 class Began:
@@ -13,11 +17,6 @@ class Began:
 class Ended:
     tag: int
     whole: bool  # False if it was stopped or broken off
-
-
-@dataclass(frozen=True)
-class Notice:
-    text: str  # trouble with a device or voice and its fix, or that the trouble is over
 
 
 Event = Began | Ended | Notice

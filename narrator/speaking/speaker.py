@@ -19,14 +19,14 @@ from typing import NamedTuple
 import numpy as np
 import soxr
 
-from narrator import locales
 from narrator.devices.link import Link
 from narrator.devices.messages import STALL, Absent, Lost, Message, Opened, Written
+from narrator.devices.notices import notice
 from narrator.hearing import block
 from narrator.preferences import Preferences
 from narrator.script import Cue
 from narrator.speaking import mix, played
-from narrator.speaking.events import Began, Ended, Event, Notice
+from narrator.speaking.events import Began, Ended, Event
 from narrator.speaking.studio import Studio, Take
 from narrator.speaking.voices import RATE, Samples
 
@@ -70,9 +70,9 @@ class Speaker:
             preferences.speaker,
             (RATE, mix.PIECE),
             partial(self._post, self._on_card),
-            self._notify,
+            report,
         )
-        self._studio = Studio(preferences, self._notify)
+        self._studio = Studio(preferences, report)
         self._thread = threading.Thread(target=self._work, name="playback", daemon=True)
         self._thread.start()
 
@@ -111,9 +111,6 @@ class Speaker:
         self._link.close()
         self._studio.close()
 
-    def _notify(self, text: str) -> None:
-        self._report(Notice(text))
-
     def _post(self, action: Callable[..., None], *arguments: object) -> None:
         self._inbox.put(partial(action, *arguments))
 
@@ -150,7 +147,7 @@ class Speaker:
         return bool(self._sayings) and self._sayings[0].night and self._sayings[0].begun
 
     def _break_off(self) -> None:
-        self._notify(locales.load("devices")["speaker"]["broken_off"])
+        self._report(notice("speaker", "broken_off"))
         self._stop()
 
     def _on_card(self, message: Message) -> None:

@@ -4,7 +4,6 @@ One thread takes each sentence from the cache or the best voice that works. A vo
 once, then set aside and tried again in the background until it is well.
 """
 
-import sys
 import threading
 import time
 from collections import deque
@@ -12,7 +11,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import closing, suppress
 
-from narrator import locales
+from narrator.devices.notices import Notice, notice
 from narrator.preferences import Preferences
 from narrator.speaking import cache, voices
 from narrator.speaking.voices import Interrupted, Samples, Voice, VoiceError
@@ -23,11 +22,10 @@ Take = Future[Samples | None]  # None if no voice could say it
 
 
 class Studio:
-    def __init__(self, preferences: Preferences, notify: Callable[[str], None]) -> None:
+    def __init__(self, preferences: Preferences, report: Callable[[Notice], None]) -> None:
         self.preferences = preferences
-        self._notify = notify
-        self._words = locales.load("devices")["voice"]
-        self._cache = cache.Cache(notify)
+        self._report = report
+        self._cache = cache.Cache(report)
         self._orders: deque[tuple[str, Take]] = deque()
         self._wishes: deque[str] = deque()
         self._broken: set[str] = set()
@@ -104,7 +102,7 @@ class Studio:
                 if not tries_left:
                     self._set_aside(name)
                 elif isinstance(error.__cause__, TimeoutError):
-                    self._notify(self._words["hung"])
+                    self._report(notice("voice", "hung"))
         return None
 
     def _engage(self, name: str) -> Voice:
@@ -121,19 +119,14 @@ class Studio:
 
     def _set_aside(self, name: str) -> None:
         self._broken.add(name)
-        self._notify(no_voice() if name == voices.SYSTEM else self._words["fallback"].format(name=name))
+        self._report(notice("voice", "none" if name == voices.SYSTEM else "fallback", name=name))
         threading.Thread(target=self._revive, args=(name,), daemon=True).start()
 
     def _revive(self, name: str) -> None:
+        back = notice("voice", "back")
         while not self._closed.wait(REVIVE):
             with suppress(VoiceError), closing(Voice(name)) as voice:
-                voice.render(self._words["back"], 1.0)
+                voice.render(back.text, 1.0)
                 self._broken.discard(name)
-                self._notify(self._words["back"])
+                self._report(back)
                 return
-
-
-def no_voice() -> str:
-    """That nothing can speak, and the fix."""
-    words = locales.load("devices")["voice"]
-    return str(words["none"]).format(fix=words["fix"].get(sys.platform, words["fix"]["other"]))

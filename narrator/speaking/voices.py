@@ -14,7 +14,7 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
-from narrator import locales
+from narrator.devices.notices import notice
 from narrator.devices.worker import Worker
 from narrator.errors import UserError
 from narrator.speaking.pronunciation import pronounceable
@@ -62,7 +62,7 @@ class Voice:
             return _polished(self._ask(spoken, speed, unwanted))
         except (EOFError, TimeoutError, ValueError, soundfile.SoundFileError) as error:
             self.close()
-            raise VoiceError(locales.load("devices")["voice"]["failed"].format(name=self.name)) from error
+            raise VoiceError(notice("voice", "failed", name=self.name).text) from error
 
     def wake(self) -> None:
         self._worker.wake()
@@ -109,7 +109,7 @@ _voice = cache(Voice)
 def render(text: str, voice: str = "", speed: float = 1.0) -> Samples:
     """Mono samples at RATE in the named voice, or the best one installed. No cache and no fallback."""
     if voice and voice not in candidates(voice):
-        raise VoiceError(locales.load("devices")["voice"]["missing"].format(name=voice))
+        raise VoiceError(notice("voice", "missing", name=voice).text)
     with _rendering:
         try:
             return _voice(voice or candidates()[0]).render(text, speed)

@@ -1,5 +1,6 @@
 """The microphone in the virtual room, on good evenings and bad, and the echo canceller."""
 
+import threading
 import time
 
 import numpy as np
@@ -113,7 +114,15 @@ def test_only_zeros_is_said_once_and_is_not_the_end(room, ear, log, monkeypatch)
     assert hears(listening, room)
     listening.more(30)
     assert len(log.notices()) == 2 and log.notices("gives sound now")
-    assert 0 < listening.microphone.level <= 1
+    assert [bool(notice.spoken) for notice in log] == [True, False]
+
+
+def test_the_level_follows_the_sound(room, ear):
+    listening = ear()
+    tone = np.sin(np.arange(2 * RATE, dtype=np.float32) / 5) / 22  # 30 dB below full scale
+    threading.Thread(target=room.play, args=(tone, RATE)).start()
+    until(lambda: 0.45 < listening.microphone.level < 0.55)
+    until(lambda: listening.microphone.level == 0)
 
 
 def test_a_listener_that_falls_behind_is_told_and_skips_ahead(room, log, monkeypatch):

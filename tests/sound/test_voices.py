@@ -98,7 +98,7 @@ def test_a_full_disk_is_said_once_and_speech_goes_on():
     notices = []
     with closing(Studio(Preferences(voice="system"), notices.append)) as made:
         assert all(made.order(text).result(40).any() for text in ("One.", "Two."))
-    assert len(notices) == 1 and "disk is full" in notices[0]
+    assert len(notices) == 1 and "disk is full" in notices[0].text
     assert list((folders.cache() / "speech").iterdir()) == []
 
 
@@ -136,7 +136,7 @@ def test_a_hung_engine_is_restarted_and_the_sentence_is_said(monkeypatch):
         engine.suspend()
         assert transcribe(made.order("Thumbs down.").result(40), RATE, PHRASES) == "thumbs down"
         until(lambda: not engine.is_running())
-    assert notices == ["The voice stopped answering, and is being restarted."]
+    assert [each.text for each in notices] == ["The voice stopped answering, and is being restarted."]
 
 
 def test_a_damaged_piper_voice_gives_way_to_the_system_and_returns_when_mended(tmp_path, monkeypatch):
@@ -150,10 +150,10 @@ def test_a_damaged_piper_voice_gives_way_to_the_system_and_returns_when_mended(t
     notices = []
     with closing(Studio(Preferences(), notices.append)) as made:
         assert transcribe(made.order("Thumbs down.").result(60), RATE, PHRASES) == "thumbs down"
-        assert len(notices) == 1 and "system's voice stands in" in notices[0] and made.voiced
+        assert len(notices) == 1 and "system's voice stands in" in notices[0].text and made.voiced
         for file in files:
             shutil.copy(real.parent / file.path, tmp_path / file.path)
-        until(lambda: "The voice is working again." in notices)
+        until(lambda: notices[-1].text == "The voice is working again.")
 
 
 def test_the_night_file_has_exact_pauses_and_cover_throughout(tmp_path):
