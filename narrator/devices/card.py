@@ -14,15 +14,15 @@ from narrator.devices import worker
 from narrator.devices.messages import STALL, Absent, Captured, Device, Kind, Opened, Written, choose, matching
 
 LATENCY = 0.06  # seconds; the least that plays without gaps on a busy machine
+SIDES: dict[Kind, str] = {"microphone": "input", "speaker": "output"}
 Reply = Callable[[object], None]
 Pieces = deque[tuple[int | None, bytes]]
 
 
 def _devices(sd: Any) -> dict[Device, int]:
     found: dict[Device, int] = {}
-    sides: tuple[tuple[Kind, str], ...] = (("microphone", "input"), ("speaker", "output"))
     for index, device in enumerate(sd.query_devices()):
-        for kind, side in sides:
+        for kind, side in SIDES.items():
             if device[f"max_{side}_channels"]:
                 found.setdefault(Device(device["name"], kind, index == sd.default.device[side]), index)
     return found
@@ -31,10 +31,12 @@ def _devices(sd: Any) -> dict[Device, int]:
 def _open(sd: Any, kind: Kind, index: int, rate: int) -> Any:
     """Mono at our rate if the device takes it; else at its own rate, in stereo if need be."""
     stream = sd.RawOutputStream if kind == "speaker" else sd.RawInputStream
-    own = int(sd.query_devices(index)["default_samplerate"])
+    device = sd.query_devices(index)
+    own = int(device["default_samplerate"])
+    latency = max(LATENCY, device[f"default_low_{SIDES[kind]}_latency"])
     for samplerate, channels in (rate, 1), (own, 1), (own, 2):
         with suppress(sd.PortAudioError):
-            opened = stream(samplerate, device=index, channels=channels, dtype="int16", latency=LATENCY)
+            opened = stream(samplerate, device=index, channels=channels, dtype="int16", latency=latency)
             opened.start()
             return opened
     return None

@@ -73,7 +73,8 @@ def connect(on_message: Callable[[Any], None] = lambda _: None) -> Callable[[obj
     """The child's side: hand each message to `on_message` on a thread, and return the way to reply."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what libraries print must not get among the replies
+    for standard in 0, 1:  # libraries must not read or print among the messages
+        os.dup2(2, standard)
 
     def listen() -> None:
         _relay(requests, on_message)

@@ -14,6 +14,7 @@ BAR = 4 * RATE
 CHORDS = ((50, 57, 62, 65), (46, 53, 62, 65), (53, 57, 60, 65), (48, 55, 60, 64))  # MIDI: Dm, B flat, F, C
 HARP = (0, 2, 1, 3, 2, 1, 3, 2)  # which note of the chord, through one bar
 RAIN, PAD, PLUCK = 0.016, 0.010, 0.022
+FADE = RATE // 4
 THUMP_GAP = 0.45  # seconds
 
 
@@ -23,7 +24,7 @@ def _tone(note: int, seconds: Samples) -> Samples:
 
 
 @cache
-def _loop() -> Samples:
+def loop() -> Samples:
     length = BAR * len(CHORDS)
     hertz = np.fft.rfftfreq(length, 1 / RATE)
     slope = hertz / (hertz + 150) / np.sqrt(hertz + 300) / (1 + (hertz / 6000) ** 2)
@@ -43,13 +44,11 @@ def _loop() -> Samples:
     return np.asarray(RAIN * rain / rain.std() + music[:length] + music[length:], np.float32)
 
 
-def cover(length: int) -> Samples:
-    """`length` samples of cover, with a short fade at each end."""
-    samples = np.resize(_loop(), length)
-    fade = np.linspace(0, 1, min(RATE // 4, length), dtype=np.float32)
-    samples[: len(fade)] *= fade
-    samples[length - len(fade) :] *= fade[::-1]
-    return samples
+def cover(start: int, length: int, last: bool) -> Samples:
+    """A stretch of cover. It fades in at the night's start, and out at the end of the `last` stretch."""
+    at = np.arange(start, start + length)
+    fade = np.minimum(at, at[-1] - at) if last else at
+    return np.asarray(loop().take(at, mode="wrap") * np.minimum(fade / FADE, 1), np.float32)
 
 
 def thumps(count: int) -> Samples:

@@ -1,6 +1,6 @@
 """Lays rendered sentences out in time, with their thumps, pauses and cover sound."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -33,13 +33,13 @@ def passage(cue: Cue, speech: Samples | None, preferences: Preferences, last: bo
     return Passage(preferences.volume * np.pad(samples, (0, PIECE - len(samples) % PIECE)), spoken)
 
 
-def night(cues: Sequence[Cue], takes: Sequence[Samples | None], preferences: Preferences) -> list[Passage]:
+def night(
+    cues: Sequence[Cue], takes: Sequence[Samples | None], preferences: Preferences
+) -> Iterator[Passage]:
     """If any sentence is missing none is said, since half a night shows roles to the wrong eyes."""
-    if any(speech is None for speech in takes):
-        takes = [None] * len(cues)
-    passages = [passage(cue, speech, preferences, False) for cue, speech in zip(cues, takes, strict=True)]
-    cover = preferences.volume * effects.cover(sum(len(each.samples) for each in passages))
-    for samples, _ in passages:
-        np.clip(samples + cover[: len(samples)], -1, 1, out=samples)
-        cover = cover[len(samples) :]
-    return passages
+    whole, start = all(speech is not None for speech in takes), 0
+    for number, (cue, speech) in enumerate(zip(cues, takes, strict=True), 1):
+        samples, spoken = passage(cue, speech if whole else None, preferences, last=False)
+        cover = effects.cover(start, len(samples), last=number == len(cues))
+        yield Passage(np.clip(samples + preferences.volume * cover, -1, 1), spoken)
+        start += len(samples)

@@ -48,6 +48,7 @@ class _Saying:
     tag: int
     night: bool
     takes: list[Take] = field(default_factory=list)
+    passages: Iterator[mix.Passage] | None = None  # of a night
     laid_out: int = 0  # cues
     unsent: deque[_Piece] = field(default_factory=deque)
     begun: bool = False
@@ -186,22 +187,22 @@ class Speaker:
             self._passed(saying.unsent.popleft())
 
     def _lay_out(self, saying: _Saying) -> None:
-        """Add the next cue, or the whole night, once rendered. With no speaker, do not wait for that."""
-        start = saying.laid_out
-        span = slice(None) if saying.night else slice(start, start + 1)
-        if start == len(saying.cues) or len(saying.unsent) > AHEAD:
+        """Add the next cue once it is rendered, and at night all the others too. Silence need not wait."""
+        index = saying.laid_out
+        if index == len(saying.cues) or len(saying.unsent) > AHEAD:
             return
-        if self.device and not all(take.done() for take in saying.takes[span]):
+        needed = saying.takes if saying.night else [saying.takes[index]]
+        if self.device and not all(take.done() for take in needed):
             return
-        takes = [take.result() if self.device else None for take in saying.takes[span]]
+        takes = [take.result() if self.device else None for take in needed]
         if saying.night:
-            passages = mix.night(saying.cues, takes, self._preferences)
+            saying.passages = saying.passages or mix.night(saying.cues, takes, self._preferences)
+            passage = next(saying.passages)
         else:
-            last = start + 1 == len(saying.cues)
-            passages = [mix.passage(saying.cues[start], takes[0], self._preferences, last)]
-        for index, passage in enumerate(passages, start):
-            saying.unsent.extend(_pieces(passage, saying.cues, index))
-        saying.laid_out += len(passages)
+            last = index + 1 == len(saying.cues)
+            passage = mix.passage(saying.cues[index], takes[0], self._preferences, last)
+        saying.unsent.extend(_pieces(passage, saying.cues, index))
+        saying.laid_out += 1
 
     def _passed(self, piece: _Piece) -> None:
         saying = self._sayings[0]

@@ -13,7 +13,7 @@ from contextlib import closing, suppress
 
 from narrator.devices.notices import Notice, notice
 from narrator.preferences import Preferences
-from narrator.speaking import cache, voices
+from narrator.speaking import cache, effects, voices
 from narrator.speaking.voices import Interrupted, Samples, Voice, VoiceError
 
 REVIVE = 20.0  # seconds between tries of a voice that was set aside
@@ -79,6 +79,7 @@ class Studio:
         with suppress(Interrupted):
             self._sentence(wishes[0], lambda: bool(self._orders) and self._orders[0][0] != wishes[0])
             wishes.popleft()
+            effects.loop()  # made once, and better now than when the night is called for
 
     def _sentence(self, text: str, unwanted: Callable[[], bool]) -> Samples | None:
         speed = self.preferences.speed

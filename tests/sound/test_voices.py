@@ -190,7 +190,7 @@ def test_thumps_are_low_countable_and_only_on_request():
 
 
 def test_the_cover_is_steady_across_its_loop():
-    seconds = effects.cover(40 * RATE).reshape(40, RATE).std(axis=1)[1:-1]
+    seconds = effects.cover(0, 40 * RATE, last=True).reshape(40, RATE).std(axis=1)[1:-1]
     assert seconds.max() < 1.5 * seconds.min()
 
 
