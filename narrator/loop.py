@@ -190,7 +190,7 @@ class Loop:
         board = (
             position.game,
             len(evening.done),
-            host.question,
+            host.asking,
             host.paused,
             self._at_night,
             host.floor.speaker,

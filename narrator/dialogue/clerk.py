@@ -5,8 +5,8 @@ from typing import Protocol
 
 from narrator.dialogue import dealing, fixes, seating
 from narrator.dialogue.meaning import Do, Fix, Meaning, SetUp
-from narrator.dialogue.next_step import next_step, score
-from narrator.dialogue.read_back import keep_hidden, read_back, told
+from narrator.dialogue.next_step import next_step, recap
+from narrator.dialogue.read_back import awaits_leader, keep_hidden, read_back, told
 from narrator.dialogue.teaching import Teacher
 from narrator.dialogue.words import Words
 from narrator.game.evening import Amend, Deal, Entry, Evening, Redo, Undo
@@ -73,12 +73,12 @@ class Clerk:
             return told(say.in_full(), meaning, after) + say("confirm.ends") + say("confirm.right")
         return []
 
-    def record(self, say: Words, meaning: Meaning) -> list[Cue]:
-        """Raises `Illegal` or `OSError`, and has then changed nothing."""
+    def record(self, say: Words, meaning: Meaning, agreed: bool = False) -> list[Cue]:
+        """Raises `Illegal` or `OSError`, and has then changed nothing. What was `agreed` is not spelt out again."""
         before, was_saved = self.keeper.evening, self.saved
         entries = self._entries(meaning)
         self.add(*entries, harmless=isinstance(meaning, Dawn))
-        cues = self._announce(Words(self.game.table, say.preferences), before, meaning, entries[-1])
+        cues = self._announce(Words(self.game.table, say.preferences), before, meaning, entries[-1], agreed)
         if not self.saved:
             return cues + say("confirm.still_unsaved")
         return cues + ([] if was_saved else say("confirm.saved"))
@@ -129,41 +129,40 @@ class Clerk:
                 break
         return Deal(table, seat if seat in table.seats else 1)
 
-    def _announce(self, say: Words, before: Evening, meaning: Meaning, entry: Entry) -> list[Cue]:
-        game, evening = self.game, self.keeper.evening
+    def _announce(
+        self, say: Words, before: Evening, meaning: Meaning, entry: Entry, agreed: bool
+    ) -> list[Cue]:
+        was, game, evening = before.game, self.game, self.keeper.evening
         if isinstance(entry, Deal):
-            same_cards = (game.table.deck, game.table.modules) == (
-                before.game.table.deck,
-                before.game.table.modules,
-            )
-            if isinstance(meaning, SetUp):
-                opening = (
-                    say("deal.again") if same_cards and before.game.phase == "over" else say("setup.noted")
-                )
-                opening += (
-                    say("answer.seating", seats=game.table.seats) if _reseated(before.game, game) else []
-                )
-            else:
-                opening = say("deal.redeal" if meaning == Do("redeal") else "deal.again")
-            return opening + dealing.announce(say, game, before.game.table)
+            return _new_deal(say, was, meaning) + dealing.announce(say, game, was)
         if isinstance(entry, Move):
-            cues = read_back(say, before.game, entry, game)
-            cues += dealing.clashes(say, before.game.table) if isinstance(entry, Rename) else []
-            moved_on = game.phase != before.game.phase or game.rejections > before.game.rejections
-            cues += self.teacher.hint(say, "dawn") if isinstance(entry, Dawn) else []
-            asks = game.targets or game.servant_guess if game.phase != "over" else False
-            return cues + (self.teacher.lessons(say, game) if moved_on and not asks else [])
+            return read_back(say, was, entry, game) + self._asides(say, was, entry)
         if isinstance(entry, Amend):
-            cues = say("told.fixed") + fixes.consequences(say, before.current, entry, evening.current)
-        else:
-            step = before.done[-1] if isinstance(entry, Undo) else evening.done[-1]
-            what = say.phrase(f"what.{type(step).__name__}")
-            cues = say("told.undone" if isinstance(entry, Undo) else "told.redone", what=what)
-            if game.phase == "deal" == before.game.phase:
-                return cues + dealing.announce(say, game, before.game.table)
-            cues += score(say, game) if game.results != before.game.results else []
-        return keep_hidden(say, before.game, game) + cues + next_step(say, game)
+            changes = [] if agreed else fixes.consequences(say, before.current, entry, evening.current)
+            return keep_hidden(say, was, game) + say("told.fixed") + changes + next_step(say, game)
+        step = before.done[-1] if isinstance(entry, Undo) else evening.done[-1]
+        what = say.phrase(f"what.{type(step).__name__}")
+        cues = say("told.undone" if isinstance(entry, Undo) else "told.redone", what=what)
+        if game.phase == "deal" == was.phase:
+            return cues + dealing.announce(say, game, was)
+        return keep_hidden(say, was, game) + cues + recap(say, game)
+
+    def _asides(self, say: Words, was: Game, move: Move) -> list[Cue]:
+        game = self.game
+        if isinstance(move, Rename):
+            return dealing.clashes(say, was.table)
+        moved_on = game.phase != was.phase or game.rejections > was.rejections
+        ends_in_question = game.phase != "over" and (game.targets or awaits_leader(was, move, game))
+        if not moved_on or ends_in_question:
+            return []
+        dawn = self.teacher.hint(say, "dawn") if isinstance(move, Dawn) and not game.begun else []
+        return dawn + self.teacher.lessons(say, game)
 
 
-def _reseated(before: Game, game: Game) -> bool:
-    return any(game.table.names) and game.table.names != before.table.names
+def _new_deal(say: Words, was: Game, meaning: Meaning) -> list[Cue]:
+    if not isinstance(meaning, SetUp):
+        return say("deal.redeal" if meaning == Do("redeal") else "deal.again")
+    table = say.table
+    cues = say("deal.again" if was.phase == "over" and table.deck == was.table.deck else "setup.noted")
+    reseated = any(table.names) and table.names != was.table.names
+    return cues + (say("answer.seating", seats=table.seats) if reseated else [])

@@ -44,7 +44,7 @@ def consequences(say: Words, before: Playthrough, amend: Amend, after: Playthrou
     cues = []
     if not isinstance(amend.move, Quest):
         quest = then.proposals[-1].quest if isinstance(amend.move, Vote) else then.quest
-        cues += say("told.fixed_quest", quest=quest)
+        cues += say("told.fixed_vote" if isinstance(amend.move, Vote) else "told.fixed_team", quest=quest)
     cues += told(say_then, amend.move, then)
     if lost := dropped(before, after):
         cues += say("told.fix_drops" if lost > 1 else "told.fix_drops_one", count=lost)

@@ -108,7 +108,7 @@ class Timer:
 
 @dataclass(frozen=True)
 class Fix:
-    """ "Fix quest two: one fail." With no quest, the latest move of that kind."""
+    """What an earlier move should have been. With no quest, the latest move of that kind."""
 
     fix: Team | Vote | Quest
     quest: int | None = None
@@ -151,6 +151,8 @@ class HouseRule:
     rule: str  # a field of Rules
     value: bool | int | str
 
+
+ANSWERS = (Do("yes"), Do("no"), Do("insist"))
 
 SetUp = Players | AddPlayer | DropPlayer | Extras | Preset | HouseRule
 Meaning = Move | Ask | Do | Timer | Fix | SetUp

@@ -42,7 +42,7 @@ def _timed(say: Words, cues: list[Cue], pause: float, thumps: int) -> list[Cue]:
 
 
 def _cards(say: Words, cards: tuple[str, ...]) -> str:
-    return say.format_field(cards, "the")
+    return say.format_field(cards, "called")
 
 
 def _evil(say: Words, cards: tuple[str, ...]) -> str:

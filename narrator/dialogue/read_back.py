@@ -34,16 +34,26 @@ def read_back(say: Words, before: Game, move: Move, game: Game) -> list[Cue]:
         cues += say("told.rejections", rejections=game.rejections)
     if isinstance(move, SetScore) and len(game.quests) > len(before.quests):
         cues += say("told.gap")
+    if awaits_leader(before, move, game):
+        return cues + say("confirm.leader")
     deck = loyalty_deck(game)
     if deck and deck.face_up and len(loyalty_in_force(game)) > len(loyalty_in_force(before)):
         cues += say("told.switch") if loyalty_in_force(game)[-1] else []
     if isinstance(move, _ASIDES):
         return cues
+    if isinstance(move, SetLeader) and game.phase == "proposal" and len(game.open_quests) == 1:
+        cues += say("answer.team_size", quest=game.quest, size=game.team_size) + threshold(say, game)
     if isinstance(move, SetLeader | PickQuest | SetRejections):
         return cues + (threshold(say, game) if isinstance(move, PickQuest) else []) + warnings(say, game)
     if isinstance(move, Team) and "targeting" in game.table.modules and not game.going:
         cues += threshold(say, game)
     return cues + next_step(say, game)
+
+
+def awaits_leader(before: Game, move: Move, game: Game) -> bool:
+    """Quests that were played unheard have moved the crown too."""
+    gap = isinstance(move, SetScore) and not move.leader and len(before.quests) != len(game.quests)
+    return gap and not game.decided
 
 
 def keep_hidden(say: Words, before: Game, game: Game) -> list[Cue]:
@@ -99,6 +109,13 @@ def _recruit(say: Words, move: Recruit, game: Game) -> list[Cue]:
     return cues + say("told.servant_found" if move.servant_found else "told.servant_missed")
 
 
+def _lady(say: Words, move: Lady, game: Game) -> list[Cue]:
+    liars = [role for role in ("trickster", "troublemaker") if role in game.table.roles]
+    return say("told.lady", **vars(game.lady_checks[-1])) + [
+        cue for role in liars for cue in say(f"reminder.{role}")
+    ]
+
+
 def _loyalty(say: Words, move: Loyalty, game: Game) -> list[Cue]:
     if len(move.switches) == 1:
         return say("told.switch" if move.switches[0] else "told.no_switch")
@@ -124,7 +141,7 @@ _TELLERS: dict[type[Move], Callable[[Words, Any, Game], list[Cue]]] = {
     UseExcalibur: lambda say, move, game: say(
         "told.excalibur_used" if move.switched else "told.excalibur_unused", switched=move.switched
     ),
-    Lady: lambda say, move, game: say("told.lady", **vars(game.lady_checks[-1])),
+    Lady: _lady,
     Claim: lambda say, move, game: say("told.claim", **vars(game.lady_checks[-1])),
     Loyalty: _loyalty,
     Reveal: lambda say, move, game: say("told.revealer", revealer=move.revealer),

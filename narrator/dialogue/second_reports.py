@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from narrator.dialogue.language import understand
-from narrator.dialogue.meaning import Do, Meaning, as_json
+from narrator.dialogue.meaning import ANSWERS, Meaning, as_json
 from narrator.dialogue.position import Position
 from narrator.game.modules import Lady, Loyalty, Recruit, Reveal
 from narrator.game.moves import Assassination, Quest, Vote
@@ -17,7 +17,6 @@ LONGEST = 8.0
 CALLOUT = 1.5  # one that ends this soon after the read-back began before it was over
 
 _RESULTS = (Vote, Quest, Assassination, Recruit, Lady, Loyalty, Reveal)
-_ANSWERS = (Do("yes"), Do("no"), Do("insist"))
 
 
 @dataclass
@@ -31,7 +30,7 @@ class FirstReport:
     def compare(self, heard: str, meaning: Meaning | None, now: float) -> Literal["same", "different"] | None:
         """None if these words are not about the same thing. `meaning` is theirs where the game is now."""
         ended = now if self.read_back_ended is None else self.read_back_ended
-        if now > min(max(self.at + SHORTEST, ended + CALLOUT), self.at + LONGEST) or meaning in _ANSWERS:
+        if now > min(max(self.at + SHORTEST, ended + CALLOUT), self.at + LONGEST) or meaning in ANSWERS:
             return None
         second = understand(heard, self.position).meaning
         if second == self.meaning:

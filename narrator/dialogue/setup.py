@@ -125,7 +125,7 @@ class Setup:
         return replace(done, table=seating.changed(table, change))
 
     def styled(self, order: Order) -> "Setup":
-        """ "We're new" and "we're regulars" answer the question about newcomers."""
+        """Asking for a style answers the question about newcomers."""
         if order == "teaching":
             return replace(self._without("newcomers", "rules"), style="teaching")
         return replace(self._without("newcomers"), style=None) if order in ("brisk", "normal") else self
@@ -147,7 +147,7 @@ class Setup:
         if self.table.rules != Table().rules or self.wishes.rules_given:
             table = seating.under(table, self.table.rules)
         if self.table.roles != Table().roles or self.wishes.roles_given:
-            table = replace(table, roles=self.table.seating(table.names).roles, modules=frozenset())
+            table = replace(self.table, rules=table.rules).seating(table.names)
         table = table.choosing(self.table.modules)
         table.check()
         return table

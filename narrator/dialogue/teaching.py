@@ -40,7 +40,10 @@ class Teacher:
                 keys += ["lesson.vote"]
         deck = loyalty_deck(game)
         face_up = game.phase == "loyalty" and deck and deck.face_up
-        return self._once(say, keys) + self.hint(say, "loyalty_all" if face_up else game.phase)
+        known = game.quests and game.phase in ("proposal", "vote", "quest")  # they got this far
+        return self._once(say, keys) + (
+            [] if known else self.hint(say, "loyalty_all" if face_up else game.phase)
+        )
 
     def hint(self, say: Words, moment: str) -> list[Cue]:
         return [] if say.preferences.style == "brisk" else self._once(say, [f"hint.{moment}"])

@@ -104,6 +104,8 @@ def _item(value: Any, kind: str) -> str:
         return _number(value)
     if kind == "the":
         return str(entry(f"names.{value}"))
+    if kind == "called":
+        return str(entry(f"names.{value}")).removeprefix(entry("words.article"))
     if kind == "time":
         return _time(value)
     return _counted(value, kind) if kind else str(value)

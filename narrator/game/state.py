@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from narrator.game.illegal import require
 from narrator.game.roles import Side
 from narrator.game.rules import MAX_REJECTIONS, QUESTS, TO_WIN
 from narrator.game.table import Table
@@ -141,4 +142,5 @@ class Game:
 
 def deal(table: Table, first_leader: int) -> Game:
     table.check()
+    require(first_leader in table.seats, "no_such_seat", players=table.players)
     return Game(table, first_leader, first_leader, "deal")

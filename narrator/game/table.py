@@ -19,6 +19,7 @@ class Table:
     roles: frozenset[str] = BASIC
     modules: frozenset[str] = frozenset()
     rules: Rules = field(default_factory=Rules)
+    classic: bool = False  # the roles are the classic set, and so follow the player count
 
     @property
     def players(self) -> int:
@@ -70,8 +71,7 @@ class Table:
     def seating(self, names: Iterable[str]) -> "Table":
         """The same game for other players. The classic set follows the count."""
         names = tuple(names)
-        was_classic = self.roles == classic(self.players)
-        return replace(self, names=names, roles=classic(len(names)) if was_classic else self.roles)
+        return replace(self, names=names, roles=classic(len(names)) if self.classic else self.roles)
 
     def choosing(self, add: Iterable[str] = (), remove: Iterable[str] = ()) -> "Table":
         """Adds and removes roles and modules. A role set replaces the roles chosen so far."""
@@ -84,7 +84,11 @@ class Table:
             roles |= with_pairs(frozenset({"good_lancelot"}))
         if adding.intersection(SWITCHING) or "good_lancelot" not in roles:
             modules.difference_update(SWITCHING)
-        return replace(self, roles=roles, modules=frozenset(modules | adding.intersection(MODULES)))
+        modules |= adding.intersection(MODULES)
+        follows = ("classic" in adding or (self.classic and "basic" not in adding)) and roles == classic(
+            self.players
+        )
+        return replace(self, roles=roles, modules=frozenset(modules), classic=follows)
 
     def advice(self) -> list[str]:
         """What is odd about this set, though it can be played."""

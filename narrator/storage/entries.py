@@ -17,7 +17,11 @@ _NOTES = ("do", "at", "game", "outcome")
 def encode(entry: Entry) -> dict[str, Any]:
     given = {name: value for name, value in vars(entry).items() if value is not None}
     if isinstance(entry, Deal):
-        given["table"] = {**_seating(entry.table), "rules": asdict(entry.table.rules)}
+        given["table"] = {
+            **_seating(entry.table),
+            "rules": asdict(entry.table.rules),
+            "classic": entry.table.classic,
+        }
     if isinstance(entry, Amend):
         given["move"] = encode(entry.move)
     return {"do": type(entry).__name__, **given}
@@ -29,7 +33,8 @@ def decode(stored: dict[str, Any]) -> Entry:
         kept = stored["table"]
         roles, modules = frozenset(kept["roles"]), frozenset(kept["modules"])
         return Deal(
-            Table(tuple(kept["names"]), roles, modules, Rules(**kept["rules"])), stored["first_leader"]
+            Table(tuple(kept["names"]), roles, modules, Rules(**kept["rules"]), kept["classic"]),
+            stored["first_leader"],
         )
     if stored["do"] == "Amend":
         move = decode(stored["move"])

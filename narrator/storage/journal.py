@@ -64,7 +64,7 @@ def read(path: Path) -> Save:
 
 def _torn_header(line: bytes) -> bool:
     """Nothing was announced before the first write ended, so its start is as good as an empty file."""
-    return not line.endswith(b"\n") and line[: len(_MARK)] == _MARK[: len(line)]
+    return not line.endswith(b"\n") and line.startswith(_MARK)
 
 
 def _read_header(path: Path, line: bytes) -> str | None:
