@@ -1,0 +1,92 @@
+"""Turns the evidence into chances, and the chances into what to do.
+
+Each rival's measurements are weighted and summed, as is the case that none of them was said. A softmax
+makes chances of the sums, and sentences with one meaning pool theirs. A logistic sum says whether the
+narrator was addressed at all. The weights are fitted by `scripts/hearing/calibrate.py`.
+"""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from narrator.dialogue.position import Problem, Reading
+from narrator.hearing.evidence import Evidence, Features
+
+Action = Literal["record", "answer", "confirm", "unclear"]
+Weights = Mapping[str, Mapping[str, float]]
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+NOT_UNDERSTOOD = Reading(problem=Problem("not_understood"))
+
+_AT_ONCE = 0.96  # needs no second hearing
+_RECORD, _ANSWER, _REFUSE, _CONFIRM = 0.85, 0.6, 0.6, 0.35
+_ADDRESSED = {"record": 0.9, "answer": 0.7, "confirm": 0.8, "unclear": 0.9}
+_HOPELESS = 0.03
+
+
+@dataclass(frozen=True)
+class Verdict:
+    heard: str
+    reading: Reading
+    chance: float  # that this is what was meant
+    addressed: float  # that it was said to the narrator
+
+    @property
+    def action(self) -> Action | None:
+        action: Action = self.reading.action
+        if action != "unclear" and self.chance < (_RECORD if action == "record" else _ANSWER):
+            action = "confirm"
+        return action if self.addressed >= _ADDRESSED[action] else None
+
+    @property
+    def sure(self) -> bool:
+        return self.reading.meaning is not None and min(self.chance, self.addressed) >= _AT_ONCE
+
+    @property
+    def hopeless(self) -> bool:
+        return self.addressed < _HOPELESS
+
+
+@cache
+def _weights() -> dict[str, Weights]:
+    weights: dict[str, Weights] = json.loads(WEIGHTS.read_text("utf-8"))["weights"]
+    return weights
+
+
+def judge(evidence: Evidence) -> Verdict:
+    weights = _weights()[evidence.kind]
+    heard, reading, chance = likeliest(evidence, weights)
+    odds = _sum(wake_features(evidence, reading, chance), weights["wake"])
+    if chance < (_CONFIRM if reading.meaning else _REFUSE):
+        heard, reading = "", NOT_UNDERSTOOD
+    return Verdict(heard, reading, chance, 0.5 + 0.5 * math.tanh(odds / 2))
+
+
+def likeliest(evidence: Evidence, weights: Weights) -> tuple[str, Reading, float]:
+    """The likeliest reading, its likeliest words and its chance."""
+    sums = [_sum(rival.features, weights["rival"]) for rival in evidence.rivals]
+    none = _sum(evidence.scene, weights["scene"])
+    top = max([none, *sums])
+    pooled: dict[Reading, float] = defaultdict(float)
+    words: dict[Reading, str] = {}
+    for score, rival in sorted(zip(sums, evidence.rivals, strict=True), key=lambda pair: -pair[0]):
+        pooled[rival.reading] += math.exp(score - top)
+        words.setdefault(rival.reading, " ".join(rival.words))
+    if not pooled:
+        return "", NOT_UNDERSTOOD, 0
+    best = max(pooled, key=lambda reading: pooled[reading])
+    return words[best], best, pooled[best] / (math.exp(none - top) + sum(pooled.values()))
+
+
+def wake_features(evidence: Evidence, reading: Reading, chance: float) -> Features:
+    """A clear callout after it is itself a sign that the wake word was said."""
+    return evidence.wake | {"callout": chance if reading.meaning else 0}
+
+
+def _sum(features: Features, weights: Mapping[str, float]) -> float:
+    return sum(weight * features.get(name, 0) for name, weight in weights.items())
