@@ -33,7 +33,7 @@ def at(phase, players=7, extras=(), results=None, rules=None, question=None, so_
     if phase == "setup":
         return Position(Game(Table()), question)
     names = NAMES[:players] if isinstance(players, int) else tuple(players)
-    table = Table(names, rules=rules or Rules()).choosing((*extras, *_EXTRAS.get(phase, ())))
+    table = Table(names, rules=rules or Rules()).choosing(extras or _EXTRAS.get(phase, ()))
     game = deal(table, 1)
     if phase != "deal":
         game = play(game, StartNight())

@@ -9,12 +9,24 @@ from dataclasses import fields, replace
 from typing import Any, get_args
 
 from narrator.dialogue.language import counting
-from narrator.dialogue.language.extras import chosen
+from narrator.dialogue.language.extras import chosen, nearest_extra
 from narrator.dialogue.language.facts import agreed, clauses, every, one
 from narrator.dialogue.language.grammar import Callout
+from narrator.dialogue.language.line import is_everyday, split
 from narrator.dialogue.language.players import read_name, read_players
 from narrator.dialogue.language.templates import Facts
-from narrator.dialogue.meaning import Ask, Do, Extras, Fix, HouseRule, Meaning, Players, SetUp, Timer
+from narrator.dialogue.meaning import (
+    AddPlayer,
+    Ask,
+    Do,
+    Extras,
+    Fix,
+    HouseRule,
+    Meaning,
+    Players,
+    SetUp,
+    Timer,
+)
 from narrator.dialogue.position import Position
 from narrator.game.illegal import Illegal, require
 from narrator.game.machine import MOVES
@@ -81,6 +93,8 @@ def _team(facts: Facts, position: Position) -> Team:
         require(set(seats).isdisjoint(out), "contradiction")
     for name, step in (("to_left", 1), ("to_right", -1)):
         seats += tuple(game.table.after(game.leader, step * n) for n in range(1, (one(facts, name) or 0) + 1))
+    if through := every(facts, "through"):
+        seats += tuple(range(through[0], min(through[1], game.table.players + 1) + 1))
     if one(facts, "leader_too") and game.leader not in seats:
         seats += (game.leader,)
     if one(facts, "joining") and len(seats) < game.team_size:
@@ -104,6 +118,12 @@ def _earlier_team(facts: Facts, game: Game) -> Seats:
 
 
 def _vote(facts: Facts, position: Position) -> Vote:
+    team = position.game.team or ()
+    require(tuple(sorted(every(facts, "of_team"))) in ((), team), "not_a_report")
+    # "Only the team approved" names its members.
+    require(team or not one(facts, "team_voted"), "unfinished")
+    members = tuple(("seat", seat) for seat in team)
+    facts = tuple(each for fact in facts for each in (members if fact[0] == "team_voted" else (fact,)))
     if one(facts, "of_tally") and position.so_far:
         more = position.so_far[0]
         facts += (("tally", more), ("tally", position.game.table.players - more))
@@ -112,8 +132,8 @@ def _vote(facts: Facts, position: Position) -> Vote:
 
 def _fix(facts: Facts, position: Position) -> Meaning | None:
     game, kind, quest = position.game, one(facts, "report"), one(facts, "fixing")
-    awaited = {"Team": ("proposal", "vote"), "Vote": ("vote",), "Quest": ("quest",)}[kind]
-    if one(facts, "in_passing") and quest in (None, game.quest) and game.phase in awaited:
+    awaited = game.phase == kind.lower() and quest in (None, game.quest) and not one(facts, "attempt")
+    if awaited and one(facts, "in_passing"):
         return _BUILDERS[kind](facts, position)  # "actually, two fails" before any result is only a report
     require(quest in (None, *QUESTS), "not_understood")
     if kind == "Quest":
@@ -148,7 +168,7 @@ def _score(facts: Facts, position: Position) -> SetScore:
     good, evil, tally = one(facts, "good"), one(facts, "evil"), every(facts, "tally")
     if tally:
         ahead = one(facts, "ahead")
-        require(ahead or tally[0] == tally[-1], "not_understood")
+        require(ahead or tally[0] == tally[-1], "score_sides")
         require(tally[0] >= tally[-1], "contradiction")
         good, evil = (tally[0], tally[-1]) if ahead == "good" else (tally[-1], tally[0])
     require(None not in (good, evil), "unfinished")
@@ -174,13 +194,23 @@ def _players(facts: Facts, position: Position) -> Players | None:
     count = one(facts, "count")
     if count is not None:
         return Players(count)
-    if one(facts, "unannounced"):  # with nothing to say that these are names, it takes a tableful
-        try:
-            names = read_players(one(facts, "names"))
-        except Illegal:
+    text = one(facts, "names")
+    if one(facts, "unannounced"):
+        words = [word for word in split(text) if word.typed.isascii()]
+        # With nothing to say that these are names, a sentence must not pass for them.
+        if sum(map(is_everyday, words)) > max(len(words) // 3, text.count(",") // 2):
             return None
-        return Players(names) if isinstance(names, tuple) and len(names) >= min(EVIL_SEATS) else None
-    return Players(read_players(one(facts, "names")))
+        if position.question != "names" and text.count(",") + text.count("，") < min(EVIL_SEATS) - 2:
+            return None
+    return Players(read_players(text))
+
+
+def _add_player(facts: Facts, position: Position) -> AddPlayer:
+    name = one(facts, "add_player")
+    if one(facts, "or_a_role"):  # "add Percivel"
+        nearest = nearest_extra(name, likeness=0.8)
+        require(nearest is None, "unknown_word", word=name, nearest=nearest)
+    return AddPlayer(name, one(facts, "after"))
 
 
 def _extras(facts: Facts, position: Position) -> Extras:
@@ -208,5 +238,6 @@ _BUILDERS: dict[str, Callable[[Facts, Position], Meaning | None]] = {
     "Timer": lambda facts, _: Timer(_seconds(facts)),
     "HouseRule": _house_rule,
     "Players": _players,
+    "AddPlayer": _add_player,
     "Extras": _extras,
 }

@@ -78,6 +78,8 @@ def vote(facts: Facts, game: Game) -> Vote:
     piles = _Piles(players, Illegal("vote_total", players=players))
     piles.read(facts)
     piles.add_up(one(facts, "of") in (None, players))
+    # "Four approved, three didn't" is a count; "Ben didn't" alone is not.
+    require(not one(facts, "contrast") or True in every(facts, "side"), "unfinished")
     approved = one(facts, "outcome")
     approvals = agreed(piles.size(True), _from_tally(facts, piles, approved))
     if approvals is None:
@@ -96,6 +98,7 @@ def _from_tally(facts: Facts, piles: _Piles, approved: bool | None) -> int | Non
         piles.add_up(players % 2 == 0)
         counts.append(players // 2)
     if tally:
+        tally *= 2 if counts and len(tally) == 1 else 1  # "four each"
         require(len(tally) == 2, "contradiction")
         piles.add_up(sum(tally) == players)
         more, fewer = max(tally), min(tally)

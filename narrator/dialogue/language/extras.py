@@ -24,8 +24,7 @@ def read_extras(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
             # A script without spaces has a token for each syllable.
             end = next(end for end in range(at, len(tokens)) if tokens[end].gap or end == len(tokens) - 1)
             word = as_typed(tokens[at : end + 1])
-            near = get_close_matches(word.lower(), [*_KNOWN, "lancelot", "lovers"], n=1)
-            raise Illegal("unknown_word", word=word, nearest=near[0].replace("_", "-") if near else None)
+            raise Illegal("unknown_word", word=word, nearest=nearest_extra(word))
         at, more = max(found, key=lambda match: match[0])
         facts += more
     return chosen(facts, "add"), chosen(facts, "remove")
@@ -34,3 +33,8 @@ def read_extras(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 def chosen(facts: Facts, name: str) -> tuple[str, ...]:
     """The Assassin, servants and minions come by themselves, so naming them changes nothing."""
     return tuple(extra for extra in dict.fromkeys(every(facts, name)) if extra in _KNOWN)
+
+
+def nearest_extra(word: str, likeness: float = 0.6) -> str | None:
+    near = get_close_matches(word.lower(), GRAMMAR.words["extras"].split(), n=1, cutoff=likeness)
+    return near[0] if near else None

@@ -23,7 +23,7 @@ from narrator.game.table import MODULES
 from narrator.locales import load
 
 # Where two callouts fit a line, the earlier one wins.
-_FILES = ("callouts", "callouts_modules", "callouts_orders", "callouts_setup", "callouts_questions")
+_FILES = ("callouts", *(f"callouts_{part}" for part in ("modules", "orders", "setup", "questions", "last")))
 _BETWEEN_GAMES = ("setup", "deal", "over")
 _QUESTIONS = frozenset(f"asked_{question}" for question in get_args(Question))
 
@@ -64,6 +64,7 @@ class Grammar:
         self.parts = {name: compiler.compile(template) for name, template in self.words["parts"].items()}
         self.vocabulary = compiler.vocabulary()
         self.fillers = frozenset(self.words["fillers"].split())
+        self.stutters = frozenset(self.words["stutters"].split())
         self.also_names = frozenset(self.words["also_names"].split())
 
 

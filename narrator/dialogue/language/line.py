@@ -5,6 +5,7 @@ ways, and the templates decide: as itself, as a filler to pass over, or as one o
 
     @player   a player's name; yields the seat
     @digits   a number in figures; yields it
+    @pause    no word, but a comma or the like
     @name     a few words that could be a new name; yields them as typed
     @rest     all that is left of the line; yields it as typed
 """
@@ -14,6 +15,7 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from anyascii import anyascii
 
@@ -22,12 +24,14 @@ from narrator.dialogue.language.templates import Edges, Matches, Node, Scan
 
 _SYLLABLES = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that are written without spaces
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0eff"
-_LETTERS = rf"(?:[^\W\d_{_SYLLABLES}]|[{_MARKS}])+"
-_TOKEN = re.compile(rf"\d+(?:st|nd|rd|th)\b|\d+|[{_SYLLABLES}]|{_LETTERS}(?:'{_LETTERS})*|[&+#]", re.I)
-_APOSTROPHES = str.maketrans("’‘ʼ`´＇", "''''''", "\u200b\u200c\u200d\u00ad\ufeff")
+_APOSTROPHES = "'’‘ʼ`´＇"
+_WORD = rf"(?:[^\W\d_{_SYLLABLES}ʼ]|[{_MARKS}]|(?<=[^\W\d])[{_APOSTROPHES}](?=[a-zA-Z]))+"
+_TOKEN = re.compile(rf"\d+(?:(?i:st|nd|rd|th)\b)?|{_WORD}|[^\W_]|[&+#]")
+_STRAIGHT = str.maketrans(dict.fromkeys(_APOSTROPHES, "'"))
+_INVISIBLE = str.maketrans("", "", "\u200b\u00ad\ufeff")
 _PAUSE = re.compile(r"[,;:.!?、。/\n]")
-_TALLY = re.compile(r"\s*[-‐‑–—−:/]\s*")
-_NAME_WORDS = 3
+_DASH = re.compile(r"\s*[-‐‑–—−－/]\s*|[:：]")
+_NAME_WORDS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +53,7 @@ def fold(text: str) -> str:
 
 def split(text: str) -> list[Token]:
     """The bare words of a text."""
-    text = unicodedata.normalize("NFKC", text.translate(_APOSTROPHES))
+    text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
     found = list(_TOKEN.finditer(text))
     ends = [*(match.start() for match in found[1:]), len(text)]
     return [
@@ -60,7 +64,7 @@ def split(text: str) -> list[Token]:
 
 def _key(word: str) -> str:
     respell: dict[str, str] = GRAMMAR.words["respell"]
-    return respell.get(word.lower()) or respell.get(folded := fold(word), folded)
+    return respell.get(word.lower().translate(_STRAIGHT)) or respell.get(folded := fold(word), folded)
 
 
 def as_typed(tokens: list[Token]) -> str:
@@ -114,10 +118,11 @@ def tokenize(text: str, names: tuple[str, ...], limit: int) -> list[Token]:
 
 def _uncontracted(token: Token, names: tuple[str, ...]) -> list[Token]:
     """ "Ben's" is "Ben is", and so is "Bens"."""
-    typed, spellings = token.typed.lower(), _spellings(names)
+    straight, spellings = token.typed.translate(_STRAIGHT), _spellings(names)
+    typed = straight.lower()
     if token.key in spellings or typed in GRAMMAR.words["contractions"] or typed in GRAMMAR.words["respell"]:
         return [token]
-    stem, _, ending = token.typed.rpartition("'")
+    stem, _, ending = straight.rpartition("'")
     if not stem and token.key not in GRAMMAR.vocabulary and token.key[:-1] in spellings:
         stem, ending = token.typed[:-1], typed[-1]
     word = GRAMMAR.words["endings"].get(ending.lower())
@@ -143,24 +148,19 @@ def _name_at(words: list[Token], names: tuple[str, ...]) -> tuple[int, int]:
 
 def _with_punctuation(tokens: list[Token]) -> list[Token]:
     """The three places where punctuation changes what the words mean."""
-    marks, result = GRAMMAR.words["punctuation"], []
-    figures = sum(token.typed.isdigit() for token in tokens)
-    for at, token in enumerate(tokens):
-        following = tokens[at + 1] if at + 1 < len(tokens) else Token("")
+    marks = GRAMMAR.words["punctuation"]
+    tallies = []
+    for at, (token, following) in enumerate(pairwise([*tokens, Token("")])):
         opens = at == 0 or tokens[at - 1].pause
         if token.key == marks["no"] and opens and (token.pause or following.key in marks["after_no"]):
-            token = replace(token, key=marks["exclaimed_no"])  # "no, one fail" is not "no one fail"
+            tokens[at] = replace(token, key=marks["exclaimed_no"])  # "no, one fail" is not "no one fail"
         elif at == 0 and token.seat and token.pause and token.key in GRAMMAR.also_names:
-            token = replace(token, key="")  # "Will, Ben and Carol go" is not a question
-        result.append(token)
-        pair = figures < 4 and token.typed.isdigit() and following.typed.isdigit()
-        if (
-            pair
-            and _TALLY.fullmatch(token.gap)
-            and sum(bool(_TALLY.fullmatch(t.gap)) for t in tokens if t.typed.isdigit()) == 1
-        ):
-            result.append(Token(marks["tally"], gap=""))  # "4-3"
-    return result
+            tokens[at] = replace(token, key="")  # "Will, Ben and Carol go" is not a question
+        elif token.typed.isdigit() and following.typed.isdigit() and _DASH.fullmatch(token.gap):
+            tallies.append(at + 1)
+    if len(tallies) == 1:  # "4-3" is a tally, but "1-3-5" a team
+        tokens.insert(tallies[0], Token(marks["tally"], gap=""))
+    return tokens
 
 
 def scan(tokens: list[Token]) -> Scan:
@@ -170,6 +170,8 @@ def scan(tokens: list[Token]) -> Scan:
         token = tokens[at]
         rest = token.typed + token.gap + rest
         here: dict[str, Matches] = {token.key: [(at + 1, ())], "@rest": [(len(tokens), (("", rest),))]}
+        if at and tokens[at - 1].pause:
+            here["@pause"] = [(at, ())]
         if token.seat:
             here["@player"] = [(at + 1, (("", token.seat),))]
         if token.typed.isdecimal() and len(token.typed) < 6:
@@ -180,9 +182,9 @@ def scan(tokens: list[Token]) -> Scan:
             here["@name"] = [*here.get("@name", ()), (end, (("", as_typed(tokens[at:end])),))]
             if tokens[end - 1].pause:
                 break
-        if is_filler(token):
+        if is_filler(token) or (token.key in GRAMMAR.stutters and token.key in edges[at + 1]):
             for key, matches in edges[at + 1].items():
-                if key != "@rest":
+                if key not in ("@rest", "@pause"):
                     here[key] = [*here.get(key, ()), *matches]
         edges[at] = here
     return Scan(edges)
@@ -195,8 +197,12 @@ def is_filler(token: Token) -> bool:
 def _could_be_name(token: Token, first: bool) -> bool:
     if token.typed.isdigit():
         return not first
-    short = not first and len(token.typed) == 1
-    return bool(token.seat) or short or token.key not in GRAMMAR.vocabulary or token.key in GRAMMAR.also_names
+    marked = not first if len(token.typed) == 1 else token.typed.istitle()  # an initial, or a capital
+    return marked or bool(token.seat) or not is_everyday(token)
+
+
+def is_everyday(token: Token) -> bool:
+    return token.key in GRAMMAR.vocabulary and token.key not in GRAMMAR.also_names
 
 
 def occurrences(part: Node, line: Scan) -> list[tuple[int, int]]:

@@ -23,7 +23,7 @@ Edges = list[dict[str, Matches]]  # at each place in a line, the ways to read on
 
 _PIECE = re.compile(r"<[^>]+>|\{[^}]+\}|[@\w']+|\n(?! )|\S")
 _NO_WORDS: frozenset[str] = frozenset()
-_MAX_MATCHES = 400
+_MAX_MATCHES = 150
 
 
 class TooAmbiguous(Exception):
@@ -89,9 +89,9 @@ class Chain(Node):
         for part in self.parts[1:]:
             if not found:
                 break
-            if not part.optional and any(end == scan.end for end, _ in found):
+            so_far, found = found, _continued(found, part, scan)
+            if not found and so_far[-1][0] == scan.end:
                 scan.cut_short = True
-            found = _continued(found, part, scan)
         return found
 
 
@@ -147,6 +147,8 @@ NOTHING = Node()
 
 
 def _continued(found: Matches, part: Node, scan: Scan) -> Matches:
+    if len(found) == 1 and not found[0][1]:
+        return part.match(scan, found[0][0])
     longer = [(end, facts + more) for at, facts in found for end, more in part.match(scan, at)]
     if len(longer) > _MAX_MATCHES:
         raise TooAmbiguous

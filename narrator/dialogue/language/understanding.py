@@ -18,7 +18,7 @@ from narrator.dialogue.position import Position, Problem, Reading, weigh
 from narrator.game.illegal import Illegal
 
 MAX_CHARACTERS = 1000
-_MAX_WORDS = 60
+MAX_WORDS = 60
 _MAX_CORRECTIONS = 2
 _STRANGER = 99  # the seat of a name that is not at the table
 _MAY_BE_A_SLIP = ("contradiction", "vote_disagrees", "quest_disagrees")
@@ -27,8 +27,8 @@ _NOT_THE_MEND = ("team_size", "named_twice", "contradiction", "one_target")
 
 def understand(text: str, position: Position) -> Reading:
     """What `text`, without the wake word, means at `position`, or why it changes nothing."""
-    tokens = tokenize(text[:MAX_CHARACTERS], position.game.table.names, _MAX_WORDS + 1)
-    if len(text) <= MAX_CHARACTERS and len(tokens) <= _MAX_WORDS:
+    tokens = tokenize(text[:MAX_CHARACTERS], position.game.table.names, MAX_WORDS + 1)
+    if len(text) <= MAX_CHARACTERS and len(tokens) <= MAX_WORDS:
         with suppress(TooAmbiguous):
             return _understand(tokens, position, asked="?" in text or "？" in text)
     return _refusal("not_understood")
