@@ -124,7 +124,7 @@ class Loop:
                 self._closed.add(source)
             case Notice(text):
                 self._note(text)
-                self._unsaid.append(text)
+                self._unsaid += [text] * message.aloud
             case Progress(_, percent, text):
                 self._note(text, written=percent % 25 == 0)
             case Arrived(name, text) | Failed(name, text):

@@ -1,4 +1,4 @@
-"""Times `narrator play --text --json`: start-up, replies over 200 games, resuming them, and the largest night."""
+"""Times typed play: start-up, replies over 200 games, resuming them, and the largest night."""
 
 import os
 import random
@@ -70,9 +70,7 @@ def main() -> None:
         print(f"All {len(every)} lines: 99th percentile {statistics.quantiles(every, n=100)[-1]:.1f} ms")
         print(f"Ready, resuming {GAMES} games:", ready(*save))
         with narrator(*table, "--roles", EVERY_ROLE) as (_, to, back):
-            print(
-                f"The night at ten players with ten special roles: {answered('start the night', to, back):.1f} ms"
-            )
+            print(f"The night with ten special roles: {answered('start the night', to, back):.1f} ms")
 
 
 if __name__ == "__main__":

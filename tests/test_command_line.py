@@ -89,6 +89,7 @@ def test_text_mode_loads_no_audio_library():
         (["--players", ""], "five to ten"),
         (["--players", "Sam,Ann,sam,Bo,Cy"], "Two players"),
         (["--players", "A" * 99 + ",B,C,D,E"], "40 characters"),
+        (["--players", "\x1b[2J,B,C,D,E"], "control characters"),
         (["--players", "5", "--first-leader", "Zed"], "Zed"),
         (["--players", "5", "--roles", "morgana,mordred,oberon"], "two seats"),
         (["--players", "5", "--roles", "percivl"], "Did you mean"),

@@ -102,19 +102,21 @@ def test_the_transcripts_show_every_line():
     said = " ".join(" ".join(re.findall("^  (.*)", path.read_text("utf-8"), re.M)) for path in TRANSCRIPTS)
     parts_of_lines = ("words", "counted", "names", "what")
     said_by_the_loop = ("listening", "screen")
-    only_for_flags_and_saves = {
+    tested_elsewhere = {
         "unknown_word",
         "nearest",
         "unknown_extra",
         "two_lancelot_variants",
         "resume_failed",
+        "name_unusable",
+        "line_too_long",
     }
     unsaid = [
         key
         for section, lines in locales.load("lines").items()
         if section not in parts_of_lines + said_by_the_loop
         for key, line in templates(section, lines)
-        if key.split(".")[-1] not in only_for_flags_and_saves
+        if key.split(".")[-1] not in tested_elsewhere
         and not re.search(
             "[^.?!]+?".join(map(re.escape, re.split("{.*?}", line.replace(" |", "")))), said, re.I
         )

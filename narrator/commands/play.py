@@ -1,6 +1,7 @@
 """Host games with the microphone and speaker, asking for whatever the flags leave out."""
 
 import argparse
+import gc
 import random
 import signal
 import sys
@@ -47,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
     with closing(SaveKeeper(args.save and args.save.expanduser(), preferences.wake)) as keeper:
         if args.wake is None and keeper.journal.wake:
             preferences = replace(preferences, wake=keeper.journal.wake)
+        gc.freeze()  # the grammar lives for ever, and a collection that walks it would delay a reply
         host = Host(keeper, preferences, random.Random())
         try:
             with ExitStack() as stack:

@@ -74,7 +74,7 @@ class Clerk:
         return []
 
     def record(self, say: Words, meaning: Meaning, agreed: bool = False) -> list[Cue]:
-        """Raises `Illegal` or `OSError`, and has then changed nothing. What was `agreed` is not spelt out again."""
+        """Raises `Illegal` or `OSError`, changing nothing. What was `agreed` is not spelt out again."""
         before, was_saved = self.keeper.evening, self.saved
         entries = self._entries(meaning)
         self.add(*entries, harmless=isinstance(meaning, Dawn))

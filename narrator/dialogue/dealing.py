@@ -27,8 +27,8 @@ def announce(say: Words, game: Game, earlier: Game | None) -> list[Cue]:
     cues += _deck(say) if restated else []
     if table.modules != old.modules:
         cues += _modules(say, game)
-    if restated or table.modules != old.modules:
-        cues += [cue for advice in table.advice() for cue in say(f"advice.{advice}")]
+    advised = old.advice() if earlier else []
+    cues += [cue for advice in table.advice() if advice not in advised for cue in say(f"advice.{advice}")]
     cues += [cue for extra in new if teaching for cue in explained(say, extra)]
     cues += say("deal.count", players=table.players) if restated else []
     # A change made while dealing need not repeat what the table has just heard.

@@ -1,4 +1,4 @@
-"""Whatever is typed, in whatever order, the host has a whole sentence to say and the save matches the game."""
+"""Whatever is said, in whatever order, the host replies in whole sentences and the save matches the game."""
 
 import random
 import re
