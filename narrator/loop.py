@@ -122,9 +122,9 @@ class Loop:
                 self._waiting.append(message)
             case Closed(source):
                 self._closed.add(source)
-            case Notice(text):
+            case Notice(text, spoken):
                 self._note(text)
-                self._unsaid += [text] * message.aloud
+                self._unsaid += [spoken] if spoken else []
             case Progress(_, percent, text):
                 self._note(text, written=percent % 25 == 0)
             case Arrived(name, text) | Failed(name, text):

@@ -92,4 +92,5 @@ class Listener:
             key = "" if listeners else "coming"
         if key and key not in self._told and (key != "both" or self._told):
             self._told.add(key)
-            self._inbox.put(Notice(locales.load("lines")["listening"][key]))
+            text = locales.load("lines")["listening"][key]
+            self._inbox.put(Notice(text, spoken=text))

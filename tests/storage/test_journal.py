@@ -1,10 +1,12 @@
 import errno
 import os
+from pathlib import Path
 
 import pytest
 
 from narrator.errors import UserError
 from narrator.game.evening import Deal
+from narrator.game.machine import MOVES
 from narrator.game.moves import Dawn, Quest, StartNight, Vote
 from narrator.game.table import Table
 from narrator.storage import journal
@@ -107,3 +109,14 @@ def test_a_bare_start_offers_the_unfinished_game_unless_it_is_in_use():
     third = Sitting("")
     third.type("yes")
     assert third.game == first.game
+
+
+def test_a_save_in_format_1_opens_whole():
+    """The file stands for what users have stored. It is never rewritten."""
+    evening = journal.read(Path(__file__).with_name("format_1.jsonl")).evening
+    first, second = (evening.playthrough(start).game for start in evening.starts())
+    assert {type(step).__name__ for step in evening.done} == {*MOVES, "Deal", "Amend"}
+    assert first.table.names[:2] == ("Jamal", "Zoë")
+    assert [(quest.quest, quest.fails) for quest in first.quests[:3]] == [(2, 2), (1, 1), (3, 0)]
+    assert (first.lady_holders, first.loyalty, first.revealer) == ((1, 5), (True, False), 8)
+    assert (first.reason, first.cast, second.reason) == ("merlin_assassinated", ((5, "merlin"),), "abandoned")
