@@ -7,16 +7,18 @@ import pytest
 
 from narrator.dialogue import meaning as meanings
 from narrator.dialogue.language import understand
-from narrator.dialogue.meaning import Ask, Do, HouseRule, Players
+from narrator.dialogue.meaning import Ask, Do, Fix, HouseRule, Players
 from narrator.display.sentences import sentence
 from narrator.display.taps import now, sheet
 from narrator.display.taps.controls import Group, Pick, Tap, Write, order
-from narrator.display.web.buttons import gapped
+from narrator.display.web.buttons import button, gapped
 from narrator.game.machine import MOVES
+from narrator.game.moves import Quest, Vote
+from narrator.game.repairs import SetScore
 from narrator.game.roles import CHOOSABLE
 from narrator.game.rules import Rules
 from narrator.game.table import MODULES
-from tests.display.scenes import scenes
+from tests.display.scenes import SEVEN, after, dawn, scenes
 
 SCENES = scenes()
 SCENES["thumping"] = replace(SCENES["deal"], thumps=True)
@@ -96,3 +98,21 @@ def test_the_night_offers_only_to_pause_and_resume():
     night = SCENES["night"]
     assert [control.meaning for control, _ in offered(night)] == [Do("pause")]
     assert [control.meaning for control, _ in offered(replace(night, paused=True))] == [Do("resume")]
+
+
+@pytest.mark.parametrize(
+    ("meaning", "twice"),
+    [
+        (Quest(False, 2), True),
+        (Quest(True, 1), False),
+        (SetScore(1, 3), True),
+        (Fix(Quest(False, 1), 1), True),
+        (Fix(Quest(False, 2), 2), False),
+        (Do("quit"), True),
+        (Do("undo"), False),
+    ],
+)
+def test_only_what_ends_the_game_takes_a_second_tap(meaning, twice):
+    lost = (Vote(True), Quest(False))
+    game = after(dawn(SEVEN), Vote(True), Quest(True), *lost, *lost, Vote(True))
+    assert ("data-again" in button(Tap("", meaning), game)[1]) == twice

@@ -1,15 +1,17 @@
 """Controls as elements. Each carries the sentence that it sends, with gaps for seats or text."""
 
 import json
+from contextlib import suppress
 
-from narrator.dialogue.meaning import Do, Meaning
+from narrator.dialogue.meaning import Do, Fix, Meaning
 from narrator.display.sentences import sentence
 from narrator.display.taps.controls import Control, Group, Pick, Tap, Write
 from narrator.display.web.markup import Node, el
 from narrator.display.words import WORDS, name
 from narrator.game.illegal import Illegal
 from narrator.game.machine import play
-from narrator.game.moves import Move
+from narrator.game.moves import Move, Quest, Vote
+from narrator.game.rules import MAX_REJECTIONS, TO_WIN
 from narrator.game.state import Game
 
 MAX_LINE = 500
@@ -83,8 +85,17 @@ def _second_tap(meaning: Meaning, game: Game) -> str | None:
     """The prompt, where one stray finger would otherwise end the game."""
     if meaning == Do("quit"):
         return str(_PAGE["again_quit"])
-    try:
-        ends = isinstance(meaning, Move) and not game.reason and play(game, meaning).reason
-    except Illegal:
-        return None
-    return str(_PAGE["again"]) if ends else None
+    return str(_PAGE["again"]) if not game.reason and _ends(meaning, game) else None
+
+
+def _ends(meaning: Meaning, game: Game) -> bool:
+    match meaning:
+        case Fix(Quest(succeeded), quest):
+            results = [succeeded if each.quest == quest else each.succeeded for each in game.quests]
+            return results != game.results and TO_WIN in (results.count(True), results.count(False))
+        case Fix(Vote(approved), attempt=attempt):
+            return not approved and attempt == MAX_REJECTIONS
+        case Move():
+            with suppress(Illegal):
+                return play(game, meaning).reason is not None
+    return False

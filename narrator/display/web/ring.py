@@ -10,7 +10,7 @@ from narrator.game.rules import MAX_REJECTIONS
 from narrator.game.state import Game
 
 _BOARD = WORDS["board"]
-_SQUARENESS = 0.7  # 1 is an ellipse; less pushes seats into the corners, so that ten fit on a phone
+_SQUARENESS = 0.6  # 1 is an ellipse; less pushes seats into the corners, so that ten fit on a phone
 _SHORT_NAME = 9
 
 

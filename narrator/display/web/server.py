@@ -153,8 +153,8 @@ class Server:
         """Returns what to tell the tapper, if anything."""
         try:
             tap = json.loads(message)
-            line, version = printable(tap["line"]).strip(), tap["version"]
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            line, version = printable(str.strip(tap["line"])), tap["version"]
+        except (ValueError, KeyError, TypeError, RecursionError):
             return str(_PAGE["not_a_tap"])
         if len(line) > 2 * MAX_LINE:
             return str(_PAGE["too_long"].format(limit=MAX_LINE))

@@ -56,12 +56,12 @@ const online = () => one("#offline").hidden;
 
 function show(next, left) {
   const moved = next.version !== scene?.version || !online();
-  const focused = document.activeElement;
+  const first = !scene;
   if (next.said !== scene?.said) {
     one("#announcer").textContent = next.said;
     one(".said")?.scrollTo(0, 0);
   }
-  if (moved && scene) {
+  if (moved && !first) {
     document.body.classList.add("settling");
     later("settle", () => document.body.classList.remove("settling"), SETTLE_MS);
     forgetChoices();
@@ -74,7 +74,8 @@ function show(next, left) {
   setOnline(true);
   tick();
   if (moved) one(".grid")?.scrollTo(1e6, 0);
-  if (!focused.isConnected) one("h1").focus({ preventScroll: true });
+  // The button that had the focus may have gone with the last step.
+  if (moved && !first && document.activeElement === document.body) one("h1").focus({ preventScroll: true });
   main.dataset.version = scene.version;
 }
 
