@@ -85,6 +85,9 @@ def _team(facts: Facts, position: Position) -> Team:
     game = position.game
     seats, out = every(facts, "seat"), every(facts, "out")
     check_seats(game, *out)
+    if slip := one(facts, "slip"):  # "Ben and Emma, not Emma, Frank"
+        require(slip in seats[:-1], "contradiction")
+        seats = tuple(seat for seat in seats if seat != slip)
     if one(facts, "everyone"):
         seats += tuple(seat for seat in game.table.seats if seat not in out)
     elif one(facts, "same"):

@@ -35,9 +35,10 @@ def find_correction(tokens: list[Token], line: Scan) -> Correction | None:
         return None
     before, after = _shapes(slip), _shapes(fix)
     mended = [slip[:at] + fix for at in range(len(slip)) if before[at:] == after[: len(slip) - at]][:1]
-    if after in (["number"], ["name"]) and before.count(after[0]) == 1:  # "two fails, sorry, one"
-        at = before.index(after[0])
-        mended.append(slip[:at] + fix + slip[at + 1 :])
+    restated = {0, *(end for end, _ in GRAMMAR.parts["restating"].match(scan(fix), 0))}
+    if len(fix) - 1 in restated and after[-1] in ("number", "name") and before.count(after[-1]) == 1:
+        at = before.index(after[-1])  # "two fails, sorry, it's one"
+        mended.append([*slip[:at], fix[-1], *slip[at + 1 :]])
     return Correction(slip, mended, tokens[end:] if strong else [])
 
 

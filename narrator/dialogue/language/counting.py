@@ -100,6 +100,7 @@ def _from_tally(facts: Facts, piles: _Piles, approved: bool | None) -> int | Non
     if tally:
         tally *= 2 if counts and len(tally) == 1 else 1  # "four each"
         require(len(tally) == 2, "contradiction")
+        require(tally[0] == tally[1] or not one(facts, "pair"), "unfinished")  # "two and five" may be seats
         piles.add_up(sum(tally) == players)
         more, fewer = max(tally), min(tally)
         known = counts[0] if counts else piles.size(True)

@@ -22,11 +22,12 @@ from anyascii import anyascii
 from narrator.dialogue.language.grammar import GRAMMAR
 from narrator.dialogue.language.templates import Edges, Matches, Node, Scan
 
+_PUNCTUATION = GRAMMAR.words["punctuation"]
 _SYLLABLES = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that are written without spaces
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0eff"
 _APOSTROPHES = "'’‘ʼ`´＇"
 _WORD = rf"(?:[^\W\d_{_SYLLABLES}ʼ]|[{_MARKS}]|(?<=[^\W\d])[{_APOSTROPHES}](?=[a-zA-Z]))+"
-_TOKEN = re.compile(rf"\d+(?:(?i:st|nd|rd|th)\b)?|{_WORD}|[^\W_]|[&+#]")
+_TOKEN = re.compile(rf"\d+(?:(?i:{_PUNCTUATION['ordinal_endings']})\b)?|{_WORD}|[^\W_]|[&+#]")
 _STRAIGHT = str.maketrans(dict.fromkeys(_APOSTROPHES, "'"))
 _INVISIBLE = str.maketrans("", "", "\u200b\u00ad\ufeff")
 _PAUSE = re.compile(r"[,;:.!?、。/\n]")
@@ -148,18 +149,23 @@ def _name_at(words: list[Token], names: tuple[str, ...]) -> tuple[int, int]:
 
 def _with_punctuation(tokens: list[Token]) -> list[Token]:
     """The three places where punctuation changes what the words mean."""
-    marks = GRAMMAR.words["punctuation"]
     tallies = []
     for at, (token, following) in enumerate(pairwise([*tokens, Token("")])):
         opens = at == 0 or tokens[at - 1].pause
-        if token.key == marks["no"] and opens and (token.pause or following.key in marks["after_no"]):
-            tokens[at] = replace(token, key=marks["exclaimed_no"])  # "no, one fail" is not "no one fail"
+        if (
+            token.key == _PUNCTUATION["no"]
+            and opens
+            and (token.pause or following.key in _PUNCTUATION["after_no"])
+        ):
+            tokens[at] = replace(
+                token, key=_PUNCTUATION["exclaimed_no"]
+            )  # "no, one fail" is not "no one fail"
         elif at == 0 and token.seat and token.pause and token.key in GRAMMAR.also_names:
             tokens[at] = replace(token, key="")  # "Will, Ben and Carol go" is not a question
         elif token.typed.isdigit() and following.typed.isdigit() and _DASH.fullmatch(token.gap):
             tallies.append(at + 1)
     if len(tallies) == 1:  # "4-3" is a tally, but "1-3-5" a team
-        tokens.insert(tallies[0], Token(marks["tally"], gap=""))
+        tokens.insert(tallies[0], Token(_PUNCTUATION["tally"], gap=""))
     return tokens
 
 
@@ -182,7 +188,9 @@ def scan(tokens: list[Token]) -> Scan:
             here["@name"] = [*here.get("@name", ()), (end, (("", as_typed(tokens[at:end])),))]
             if tokens[end - 1].pause:
                 break
-        if is_filler(token) or (token.key in GRAMMAR.stutters and token.key in edges[at + 1]):
+        negated = at and tokens[at - 1].key == _PUNCTUATION["not"]
+        stutter = token.key in GRAMMAR.stutters and token.key in edges[at + 1]
+        if stutter or (is_filler(token) and not negated):
             for key, matches in edges[at + 1].items():
                 if key not in ("@rest", "@pause"):
                     here[key] = [*here.get(key, ()), *matches]

@@ -75,12 +75,19 @@ def _mended(tokens: list[Token], line: Scan, position: Position, corrections: in
     if correction is None:
         return whole
     first = None
-    for words in filter(None, (*correction.mended, correction.restart)):
+    restart = correction.restart if _begins_a_callout(correction.slip, position) else []
+    for words in filter(None, (*correction.mended, restart)):
         reading = _mended(words, scan(words), position, corrections - 1)
         if reading and _reason(reading) not in _NOT_THE_MEND:
             return reading
         first = first or reading
     return first or whole
+
+
+def _begins_a_callout(tokens: list[Token], position: Position) -> bool:
+    line = scan(tokens)
+    reading = _whole(tokens, line, position)
+    return _reason(reading) != "not_a_report" if reading else line.cut_short or line.end in _starts(line)
 
 
 def _starts(line: Scan) -> list[int]:
@@ -101,7 +108,10 @@ def _whole(tokens: list[Token], line: Scan, position: Position) -> Reading | Non
         if callout.say.first.isdisjoint(openers):
             continue
         for start in starts:
-            found = [facts for end, facts in callout.say.match(line, start) if end in ends]
+            matches = [match for match in callout.say.match(line, start) if match[0] in ends]
+            # A word that the callout can use is not a parting word: a player may be called Mate.
+            furthest = max((end for end, _ in matches), default=0)
+            found = [facts for end, facts in matches if end == furthest]
             if found and (reading := _agreed(list(_readings(callout, found, position, holding)))):
                 return reading
         cut_short |= line.cut_short and callout.mends and callout.expected(holding)
