@@ -41,7 +41,7 @@ def tell(game, words):
             if reply["means"]:
                 return reply
         game.until_quiet()
-    pytest.fail(f"{words!r} was never heard: {game.replies[-3:]} {game.notices}")
+    pytest.fail(f"{words!r} was never heard: {game.notices} {game.replies[-1]}")
 
 
 def test_a_whole_game_by_voice(launch, recording):
