@@ -142,7 +142,7 @@ def _fix(facts: Facts, position: Position) -> Meaning | None:
     if kind == "Quest":
         game = replace(game, quest=quest or (game.quests[-1].quest if game.quests else game.quest))
     require(not one(facts, "same"), "not_understood")
-    report = _BUILDERS[kind](facts, Position(game))
+    report = _BUILDERS[kind](tuple(fact for fact in facts if fact[0] != "lone_card"), Position(game))
     assert isinstance(report, Team | Vote | Quest)
     return Fix(report, quest, one(facts, "attempt"))
 

@@ -18,6 +18,7 @@ from narrator.game.state import Game
 class _Piles:
     total: int
     miscount: Illegal
+    incomplete: Illegal
     counts: dict[bool, int] = field(default_factory=dict)
     seats: dict[bool, tuple[int, ...]] = field(default_factory=dict)
     whole: bool = False  # the words account for both piles
@@ -55,7 +56,8 @@ class _Piles:
             return
         for side in set(sides) | set(self.counts):
             self.counts[side] = self.counts.get(side, 0) + sides.count(side)
-        require(sum(self.counts.values()) >= self.total, "unfinished")
+        if sum(self.counts.values()) < self.total:
+            raise self.incomplete
 
     def _put(self, side: bool, count: int | None, seats: tuple[int, ...]) -> None:
         if count is not None:
@@ -75,7 +77,7 @@ class _Piles:
 
 def vote(facts: Facts, game: Game) -> Vote:
     players = game.table.players
-    piles = _Piles(players, Illegal("vote_total", players=players))
+    piles = _Piles(players, Illegal("vote_total", players=players), Illegal("unfinished"))
     piles.read(facts)
     piles.add_up(one(facts, "of") in (None, players))
     # "Four approved, three didn't" is a count; "Ben didn't" alone is not.
@@ -137,16 +139,18 @@ def _rejecters(piles: _Piles, game: Game, sure: bool) -> tuple[int, ...] | None:
 
 def quest(facts: Facts, game: Game) -> Quest:
     size, needed = game.team_size, game.fails_needed
-    piles = _Piles(size, Illegal("card_count", size=size))
+    piles = _Piles(size, Illegal("card_count", size=size), Illegal("cards_left", size=size))
     piles.read(facts)
     piles.add_up(one(facts, "of") in (None, size))
     succeeded, fails = one(facts, "outcome"), piles.size(False)
     if fails is None:
         require(succeeded is not None, "unfinished")
+        # Cards are read out one at a time, so a first "success" is not the result.
+        require(not (succeeded and one(facts, "lone_card")), "cards_left", size=size)
         return Quest(succeeded)
     # "Two successes" may be only the cards turned so far.
     concluded = succeeded is not None and not one(facts, "maybe_a_card")
     sure = False in piles.counts or fails in (0, size) or piles.whole or concluded
-    require(sure, "unfinished")
+    require(sure, "cards_left", size=size)
     require(succeeded in (None, fails < needed), "quest_disagrees", needed=needed)
     return Quest(fails < needed, fails)

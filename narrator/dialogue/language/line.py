@@ -118,7 +118,7 @@ def tokenize(text: str, names: tuple[str, ...], limit: int) -> list[Token]:
 
 
 def _uncontracted(token: Token, names: tuple[str, ...]) -> list[Token]:
-    """ "Ben's" is "Ben is", and so is "Bens"."""
+    """Splits "Ben's", and "Bens" too, into "Ben is"."""
     straight, spellings = token.typed.translate(_STRAIGHT), _spellings(names)
     typed = straight.lower()
     if token.key in spellings or typed in GRAMMAR.words["contractions"] or typed in GRAMMAR.words["respell"]:
@@ -195,7 +195,7 @@ def scan(tokens: list[Token]) -> Scan:
                 if key not in ("@rest", "@pause"):
                     here[key] = [*here.get(key, ()), *matches]
         edges[at] = here
-    return Scan(edges)
+    return Scan(edges, max((at + 1 for at, token in enumerate(tokens) if not is_filler(token)), default=0))
 
 
 def is_filler(token: Token) -> bool:

@@ -33,9 +33,9 @@ class TooAmbiguous(Exception):
 class Scan:
     """The state of matching one line."""
 
-    def __init__(self, edges: Edges) -> None:
+    def __init__(self, edges: Edges, end: int) -> None:
         self.edges = edges
-        self.end = len(edges) - 1
+        self.end = end  # only fillers follow
         self.known: dict[tuple[Node, int], Matches] = {}
         self.cut_short = False  # some template fitted to the end of the line, and wanted more
 
@@ -90,7 +90,7 @@ class Chain(Node):
             if not found:
                 break
             so_far, found = found, _continued(found, part, scan)
-            if not found and so_far[-1][0] == scan.end:
+            if not found and so_far[-1][0] >= scan.end:
                 scan.cut_short = True
         return found
 

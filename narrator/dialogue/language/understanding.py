@@ -11,7 +11,7 @@ from dataclasses import replace
 from narrator.dialogue.language.building import build
 from narrator.dialogue.language.corrections import find_correction
 from narrator.dialogue.language.grammar import GRAMMAR, Callout, conditions, ranked
-from narrator.dialogue.language.line import Token, is_filler, occurrences, scan, tokenize
+from narrator.dialogue.language.line import Token, occurrences, scan, tokenize
 from narrator.dialogue.language.templates import Facts, Scan, TooAmbiguous
 from narrator.dialogue.meaning import Do
 from narrator.dialogue.position import Position, Problem, Reading, weigh
@@ -48,7 +48,7 @@ def _understand(tokens: list[Token], position: Position, asked: bool) -> Reading
         return question
     if reading or asked or occurrences(GRAMMAR.parts["doubt"], line):
         return _refusal("not_a_report")
-    unfinished = cut_short or all(map(is_filler, tokens))
+    unfinished = cut_short or not line.end
     return _stranger(tokens, position) or _refusal("unfinished" if unfinished else "not_understood")
 
 
@@ -61,14 +61,14 @@ def _reason(reading: Reading | None) -> str | None:
 
 
 def _may_be_asked(reading: Reading, line: Scan) -> bool:
-    """ "Can you undo that?" is a request; "two fails?" is not a report."""
+    """A request, as in "can you undo that?", may end in a question mark. A report may not."""
     if isinstance(reading.meaning, Do) and reading.meaning.order in ("yes", "no", "insist"):
         return False
     return reading.action == "answer" or bool(occurrences(GRAMMAR.parts["request"], line))
 
 
 def _mended(tokens: list[Token], line: Scan, position: Position, corrections: int) -> Reading | None:
-    whole = _whole(tokens, line, position)
+    whole = _whole(line, position)
     if not corrections or (whole and _reason(whole) not in _MAY_BE_A_SLIP):
         return whole
     correction = find_correction(tokens, line)
@@ -86,22 +86,19 @@ def _mended(tokens: list[Token], line: Scan, position: Position, corrections: in
 
 def _begins_a_callout(tokens: list[Token], position: Position) -> bool:
     line = scan(tokens)
-    reading = _whole(tokens, line, position)
-    return _reason(reading) != "not_a_report" if reading else line.cut_short or line.end in _starts(line)
+    reading = _whole(line, position)
+    return _reason(reading) != "not_a_report" if reading else line.cut_short or _starts(line)[-1] >= line.end
 
 
 def _starts(line: Scan) -> list[int]:
     return sorted({0, *(end for end, _ in GRAMMAR.parts["lead"].match(line, 0))})
 
 
-def _whole(tokens: list[Token], line: Scan, position: Position) -> Reading | None:
+def _whole(line: Scan, position: Position) -> Reading | None:
     """The reading of the first callout that accounts for every word."""
     starts, holding = _starts(line), conditions(position)
-    last = len(tokens)
-    while last and is_filler(tokens[last - 1]):
-        last -= 1
     tail = GRAMMAR.parts["tail"]
-    ends = {at for at in range(line.end + 1) if any(end >= last for end, _ in tail.match(line, at))}
+    ends = {at for at in range(len(line.edges)) if any(end >= line.end for end, _ in tail.match(line, at))}
     openers = {word for start in starts for word in line.edges[start]}
     line.cut_short = cut_short = False
     for callout in ranked(holding):
@@ -168,6 +165,6 @@ def _stranger(tokens: list[Token], position: Position) -> Reading | None:
     if len(unknown) != 1 or len(tokens) == 1 or not unknown[0].typed.isalpha():
         return None
     seated = [replace(token, seat=_STRANGER) if token is unknown[0] else token for token in tokens]
-    if _reason(_whole(seated, scan(seated), position)) != "no_such_seat":
+    if _reason(_whole(scan(seated), position)) != "no_such_seat":
         return None
     return Reading(problem=Problem("unknown_player", {"word": unknown[0].typed}))
