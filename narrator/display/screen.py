@@ -95,15 +95,16 @@ def _body(scene: Scene, frame: Frame, columns: int, rows: int) -> list[Line]:
     said = _labelled(_TERMINAL["said"], scene.said, columns, "bold")
     hints = _hints(scene.wake, frame.hints, columns)
     notice = _labelled("!", scene.notice, columns, "ansiyellow")
+    brief = [_cut([*notice[0], ("ansiyellow", " …")], columns)] if notice[1:] else notice
     spaced = [*tracks, *([[]] if seated else []), *seats]
     for above, below in (
         ([*spaced, *facts], [*hints, *notice]),
         ([*tracks, *seats, *facts[-2:]], [*hints, *notice]),
         ([*tracks, *seats], [*hints[:2], *notice]),
-        ([*tracks, *seats], [*hints[:2], *notice[:1]]),
-        ([*tracks, *seats], notice[:1]),
-        ([*tracks, _rule(columns)], notice[:1]),
-        ([], notice[:1]),
+        ([*tracks, *seats], [*hints[:2], *brief]),
+        ([*tracks, *seats], brief),
+        ([*tracks, _rule(columns)], brief),
+        ([], brief),
     ):
         room = rows - len(above) - len(heard) - len(below)
         if len(said) <= room:

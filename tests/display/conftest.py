@@ -3,11 +3,6 @@ import pytest
 from tests.display.tools import LAPTOP, Narrator, chromium
 
 
-@pytest.fixture(autouse=True)
-def own_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("NARRATOR_HOME", str(tmp_path / "home"))
-
-
 @pytest.fixture
 def start():
     """Starts narrators, and ends them afterwards."""

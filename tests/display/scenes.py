@@ -94,6 +94,7 @@ def scenes():
         "last_chance": scene(after(dawn(NUMBERED), *refusals, Team((1, 2))), "Reject this and Evil wins."),
         "forced": scene(after(dawn(Table(SEVEN.names, rules=PRESETS["chinese"])), *refusals), "No vote."),
         "quest": scene(after(vote, Vote(True, 4)), "Approved, four to three. Play your cards."),
+        "recount": scene(after(vote, Vote(True)), "Count again. Does it stand?", "yes_no"),
         "assassination": scene(hunted, "Keep your cards hidden. Assassin, who is Merlin?"),
         "named": scene(named, "The Assassin names Emma. Emma, are you Merlin?", "found"),
         "over": scene(

@@ -4,17 +4,13 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-NARRATOR = [sys.executable, "-c", "import sys; from narrator.cli import main; sys.exit(main())"]
+from scripts.bench_display import CHROMIUM_OFFLINE, NARRATOR
+
 PHONE, LAPTOP = {"width": 390, "height": 700}, {"width": 1366, "height": 690}
-_OFFLINE = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-]
 
 
 @contextmanager
@@ -22,7 +18,7 @@ def chromium():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     assert path, "These tests need chromium on the PATH."
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_OFFLINE)
         yield browser
         browser.close()
 

@@ -47,7 +47,7 @@ def sections(scene: Scene) -> list[Group]:
     between_games = game.phase in ("deal", "over")
     found: dict[str, Sequence[Control]] = {
         "setup": _set_up(game) if between_games else [],
-        "repair": _repairs(game) if dealt else [],
+        "repair": _repairs(game, scene.position.question == "yes_no") if dealt else [],
         "talk": _talk(game) if dealt and not between_games else [],
         "voice": _voice(scene),
         "fix": _fixes(game),
@@ -105,7 +105,7 @@ def _talk(game: Game) -> list[Control]:
     ]
 
 
-def _repairs(game: Game) -> list[Control]:
+def _repairs(game: Game, asked: bool) -> list[Control]:
     table = game.table
     counts = [
         Tap(str(each), SetRejections(each), on=each == game.rejections) for each in range(MAX_REJECTIONS)
@@ -120,7 +120,8 @@ def _repairs(game: Game) -> list[Control]:
     playing = game.phase != "over"
     return [
         *legal(game, [Tap(TAP["replay_night"], StartNight())] if game.phase != "deal" else []),
-        *(orders("redeal", "abandon", "insist") if playing else ()),
+        *(orders("redeal", "abandon") if playing else ()),
+        *(orders("insist") if asked and game.phase == "quest" else ()),
         Group(TAP["leader"], each_seat(game, SetLeader, on=(game.leader,)), folded=True),
         Group(TAP["rejections"], legal(game, counts), folded=True, look="row"),
         Group(TAP["score"], legal(game, scores), folded=True, look="row"),
