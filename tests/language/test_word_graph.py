@@ -124,8 +124,13 @@ def test_impossible_reports_and_talk_can_be_heard():
 
 @pytest.mark.parametrize("phase", ["proposal", "vote", "quest", "assassination"])
 def test_a_table_without_a_module_never_hears_of_it(phase):
-    words = {word for pair in word_graph(at(phase)).pairs() for word in pair}
+    words = {word for pair in word_graph(at(phase), wide=True).pairs() for word in pair}
     assert words.isdisjoint({"lady", "lake", "excalibur", "lancelot", "revealer", "lovers", "blank"})
+
+
+def test_the_wide_graph_holds_rarer_reports():
+    assert not holds(word_graph(at("vote")), "the ayes have it")
+    assert holds(word_graph(at("vote"), wide=True), "the ayes have it")
 
 
 def test_answers_alone():

@@ -15,6 +15,7 @@ from narrator.dialogue.language.templates import (
     NOTHING,
     PLAIN,
     SPOKEN,
+    TYPED,
     Chain,
     Choice,
     Guard,
@@ -152,20 +153,28 @@ def _either(options: list[Node | None]) -> Node | None:
     return Choice([(PLAIN, option) for option in kept]) if len(kept) > 1 else next(iter(kept), None)
 
 
-def word_graph(position: Position, plain: bool = False, answers: bool = False) -> WordGraph:
-    """`plain` keeps to the plain forms; `answers` to the short answers to the narrator's question."""
-    return _word_graph(conditions(position), position.game.table.names, plain, answers)
+def word_graph(
+    position: Position, plain: bool = False, answers: bool = False, wide: bool = False
+) -> WordGraph:
+    """What the listeners should expect.
+
+    `plain` keeps to the plain forms, and `answers` to the short answers to the narrator's question.
+    `wide` adds every typed way to make a report: too many for word pairs to guide a listener.
+    """
+    tier = PLAIN if plain else TYPED if wide else SPOKEN
+    return _word_graph(conditions(position), position.game.table.names, tier, answers)
 
 
 @lru_cache(maxsize=48)
-def _word_graph(holding: frozenset[str], names: tuple[str, ...], plain: bool, answers: bool) -> WordGraph:
+def _word_graph(holding: frozenset[str], names: tuple[str, ...], tier: int, answers: bool) -> WordGraph:
     spoken = [words for name in names if (words := name_words(name))]
-    pruner = _Pruner(PLAIN if plain else SPOKEN, holding, spoken)
+    pruner, for_reports = _Pruner(min(tier, SPOKEN), holding, spoken), _Pruner(tier, holding, spoken)
     sentences: list[Node | None] = []
     for callout in GRAMMAR.callouts:
         if callout.expected(holding) and (callout.is_answer or not answers):
             again = maybe(Chain([GRAMMAR.parts["correction"], callout.say]), SPOKEN)
-            sentences.append(pruner.prune(Chain([callout.say, again]) if callout.mends else callout.say))
+            say = Chain([callout.say, again]) if callout.mends else callout.say
+            sentences.append((for_reports if callout.mends else pruner).prune(say))
     said = _either(sentences)
     lead, tail = (pruner.prune(GRAMMAR.parts[name]) or NOTHING for name in ("lead", "tail"))
     whole = Chain([lead, said, tail]) if said else Choice([])
