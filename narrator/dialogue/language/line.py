@@ -23,11 +23,11 @@ from narrator.dialogue.language.grammar import GRAMMAR
 from narrator.dialogue.language.templates import Edges, Matches, Node, Scan
 
 _PUNCTUATION = GRAMMAR.words["punctuation"]
-_SYLLABLES = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that are written without spaces
+_BREAK = "\u200b"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0eff"
 _APOSTROPHES = "'’‘ʼ`´＇"
-_WORD = rf"(?:[^\W\d_{_SYLLABLES}ʼ]|[{_MARKS}]|(?<=[^\W\d])[{_APOSTROPHES}](?=[a-zA-Z]))+"
-_TOKEN = re.compile(rf"\d+(?:(?i:{_PUNCTUATION['ordinal_endings']})\b)?|{_WORD}|[^\W_]|[&+#]")
+_WORD = rf"(?:[^\W\d_ʼ]|[{_MARKS}]|(?<=[^\W\d])[{_APOSTROPHES}](?=[a-zA-Z]))+"
+_TOKEN = re.compile(rf"\d+(?:(?i:{_PUNCTUATION['ordinal_endings']})\b)?|{_WORD}|[&+#]")
 _STRAIGHT = str.maketrans(dict.fromkeys(_APOSTROPHES, "'"))
 _INVISIBLE = str.maketrans("", "", "\u200b\u00ad\ufeff")
 _PAUSE = re.compile(r"[,;:.!?、。/\n]")
@@ -55,10 +55,12 @@ def fold(text: str) -> str:
 def split(text: str) -> list[Token]:
     """The bare words of a text."""
     text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    if not text.isascii():  # Chinese and its neighbours have no spaces, so each syllable is a word
+        text = "".join(_BREAK + c + _BREAK if unicodedata.east_asian_width(c) == "W" else c for c in text)
     found = list(_TOKEN.finditer(text))
     ends = [*(match.start() for match in found[1:]), len(text)]
     return [
-        Token(_key(match[0]), match[0], text[match.end() : end])
+        Token(_key(match[0]), match[0], text[match.end() : end].replace(_BREAK, ""))
         for match, end in zip(found, ends, strict=False)
     ]
 
