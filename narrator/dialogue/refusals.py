@@ -22,7 +22,7 @@ def refuse(say: Words, position: Position, problem: Problem) -> Reply:
         return Reply(cues + say("refusal.who_else"), asks=Asking("rest_of_team", meant.team))
     if reason == "which_way":
         return Reply(cues, asks=Asking("which_way", (details["more"],)))
-    if reason == "how_many_fails":
+    if reason in ("how_many_fails", "cards_left"):
         return Reply(cues, asks=Asking("fails"))
     if reason == "which_quest" and meant:
         return Reply(cues, asks=Asking("which_quest", then=(meant,)))

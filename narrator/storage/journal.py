@@ -87,7 +87,8 @@ class Journal:
 
     def __init__(self, path: Path, wake: str) -> None:
         self.path = path.resolve()
-        if path.exists():
+        self._created = not path.exists()
+        if not self._created:
             read(path)  # refuse a stranger's file before leaving a lock beside it
         self._lock = FileLock(self.path.parent / f".{self.path.name}.lock", timeout=0, thread_local=False)
         try:
@@ -150,8 +151,9 @@ class Journal:
     def close(self) -> None:
         self._file.close()
         with contextlib.suppress(OSError):
-            if not self._size and not self.path.stat().st_size:
+            if self._created and not self._size:  # no game came of it
                 self.path.unlink()
+                Path(self._lock.lock_file).unlink()
         self._lock.release()
 
 

@@ -24,6 +24,7 @@ from narrator.storage import folders, models
 VERSION = 1
 MAX_BYTES = 65_536
 MAX_TEXT = 200
+_WORD_PROCESSED = str.maketrans("\xa0\u3000“”＝", '  ""=')
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 Settings = TypeVar("Settings", Rules, Preferences)
@@ -84,7 +85,7 @@ def _read(path: Path, settings: Settings, presets: dict[str, Settings]) -> Setti
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise UserError(f"{path} is over the limit of {MAX_BYTES // 1024} KB.")
-        text = "\n".join(data.decode("utf-8-sig").splitlines())
+        text = "\n".join(data.decode("utf-8-sig").translate(_WORD_PROCESSED).splitlines())
         stored = tomllib.loads(text)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from error

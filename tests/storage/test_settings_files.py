@@ -16,6 +16,7 @@ def rules_from(tmp_path, data):
     [
         b'forced_fifth = true\nspeaking_round = "leader-last"\nspeaking_seconds = 45\n',
         b'\xef\xbb\xbfForced-Fifth = "Yes"\r\nSPEAKING_ROUND = " Leader Last "\r\n"speaking seconds" = "45"',
+        "forced_fifth\xa0= true\nspeaking_round ＝ “leader last”\nspeaking_seconds=45".encode(),
         b"speaking_seconds = 45.0\rspeaking_round = 'leader_last'\r  preset = 'Forced fifth'  # ours\r",
     ],
 )
