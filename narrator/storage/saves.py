@@ -28,11 +28,12 @@ def remember(path: Path) -> None:
 def known() -> list[Path]:
     """Every save that still exists, the one written last at the end."""
     folder = folders.saves()
-    written = {}
-    for name in os.listdir(folder) if folder.is_dir() else ():  # noqa: PTH208 (twice as fast as iterdir)
+    written: dict[str, int] = {}
+    for entry in os.scandir(folder) if folder.is_dir() else ():
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            if name.endswith((".jsonl", ".link")):
-                path = folder / name
-                path = Path(json.loads(path.read_bytes())["path"]) if name.endswith(".link") else path
-                written[path] = path.stat().st_mtime_ns
-    return sorted(written, key=written.__getitem__)
+            if entry.name.endswith(".jsonl"):
+                written[entry.path] = entry.stat().st_mtime_ns
+            elif entry.name.endswith(".link"):
+                path = json.loads(Path(entry).read_bytes())["path"]
+                written[path] = Path(path).stat().st_mtime_ns
+    return [Path(path) for path in sorted(written, key=written.__getitem__)]
