@@ -29,7 +29,8 @@ _ASIDES = (Cast, Claim, GiveExcalibur, UseExcalibur, Rename, SwapSeats)
 def read_back(say: Words, before: Game, move: Move, game: Game) -> list[Cue]:
     cues = keep_hidden(say, before, game) + told(say, move, game)
     if isinstance(move, Quest) and game.phase != "over":
-        cues += score(say, game)
+        scorer = "good" if move.succeeded else "evil"
+        cues += say(f"told.score_{scorer}", good=game.successes, evil=game.failures)
     if isinstance(move, Vote) and game.phase == "proposal":
         cues += say("told.rejections", rejections=game.rejections)
     if isinstance(move, SetScore) and len(game.quests) > len(before.quests):
