@@ -1,6 +1,7 @@
 """The real `narrator play` in the virtual room: it hears a synthetic table, and itself."""
 
 import os
+import re
 import signal
 import time
 from contextlib import ExitStack, suppress
@@ -13,7 +14,20 @@ from scripts.narration import PLAYERS, Narration
 from scripts.room import Recording
 from tests.sound.tools import transcribe
 
-FLAGS = ("--players", PLAYERS, "--first-leader", "Alice", "--pause", "1", "--speed", "1.2")
+FLAGS = (
+    "--players",
+    PLAYERS,
+    "--first-leader",
+    "Alice",
+    "--pause",
+    "1",
+    "--speed",
+    "1.3",
+    "--style",
+    "brisk",
+)
+
+NIGHT = ("night falls", "close your eyes", "open your eyes")
 
 
 @pytest.fixture
@@ -22,22 +36,29 @@ def recording(room):
         yield recording
 
 
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
 @pytest.fixture
-def launch(room, recording, tmp_path):
+def launch(room, recording, tmp_path, cache):
+    (tmp_path / "cache").symlink_to(cache)  # so that the night is rendered once
     return lambda: Narration(room, recording, tmp_path, *FLAGS, "--save", str(tmp_path / "game"))
 
 
 def tell(game, words):
-    """Calls out as a table would: answers "did you say" with yes, and says it again if it was not heard."""
+    """Calls out as a table would: confirms when asked, and says it again if it was not heard."""
     for _ in range(3):
         count = len(game.replies)
         game.speak(words)
+        words = words if "Narrator" in words else f"Narrator, {words}"  # the moment for a bare answer passes
         with suppress(TimeoutError):
             game.until(lambda count=count: len(game.replies) > count, 6)
             reply = game.replies[count]
-            if reply["say"].startswith("Did you say"):
+            if re.search("Did you say|Is that right", reply["say"]):
                 game.until_reply_ends()
-                return tell(game, "Narrator, yes.")
+                return tell(game, "Yes.")
             if reply["means"]:
                 return reply
         game.until_quiet()
@@ -53,7 +74,7 @@ def test_a_whole_game_by_voice(launch, recording):
         dusk = recording.seconds
         assert tell(game, "Narrator, start the night.")["state"]["phase"] == "night"
         game.until(lambda: game.state["phase"] == "proposal")
-        night = transcribe(recording.since(dusk))
+        night = transcribe(recording.since(dusk), phrases=[*NIGHT, "morning comes"])
         assert night.count("close your eyes") >= 2 and "morning" in night
 
         for words, expected in [
@@ -68,13 +89,13 @@ def test_a_whole_game_by_voice(launch, recording):
             ("Narrator, undo that.", {"phase": "quest", "results": [True, True]}),
             ("Narrator, two successes.", {"phase": "assassination"}),
             ("Narrator, the assassin picks Emma.", {"winner": None}),
-            ("Narrator, Merlin survived.", {"winner": None}),
-            ("Yes.", {"winner": "good", "reason": "merlin_survived"}),
+            ("Narrator, Merlin survived.", {"winner": "good", "reason": "merlin_survived"}),
         ]:
             game.until_reply_ends()
             state = tell(game, words)["state"]
             assert {key: state[key] for key in expected} == expected, (words, game.replies[-3:])
 
+        assert game.replies[-2]["say"].endswith("?") and game.replies[-1]["heard"] == "yes"
         count = len(game.replies)
         game.until_reply_ends()
         time.sleep(1)  # it has said "narrator, new game"
@@ -86,7 +107,7 @@ def test_it_is_interrupted_over_its_own_voice_and_ends_cleanly_on_ctrl_c(launch,
         game.sound_after(game.launched)
         game.type("explain the game")
         game.until(lambda: len(game.replies) == 2)
-        assert len(game.replies[1]["say"].split()) > 70  # over twenty seconds
+        assert len(game.replies[1]["say"].split()) > 70  # about twenty seconds
         began = recording.seconds
         time.sleep(3)
         game.speak("Narrator, stop.")
@@ -131,9 +152,7 @@ def stop(game, room):
 @pytest.mark.parametrize("mishap", [kill, sleep, lose_the_speaker, stop])
 def test_a_broken_night_starts_again_with_eyes_closed(launch, room, recording, mishap):
     def heard(since):
-        return transcribe(
-            recording.since(since), phrases=["night falls", "close your eyes", "open your eyes"]
-        )
+        return transcribe(recording.since(since), phrases=NIGHT)
 
     with ExitStack() as stack:
         game = stack.enter_context(launch())
