@@ -50,7 +50,7 @@ def transcription(text: str, voice: str) -> str:
     model, spelling = _listener()
     passage = Passage(model, (soxr.resample(samples, voices.RATE, RATE) * 30_000).astype(np.int16), ())
     chances, memory, heard = passage.first, passage.memory, ""
-    while chances[END] < 0.5 and len(heard) < 2 * len(text):
+    while chances[END] < 0.9 and len(heard) < 2 * len(text):
         token = END + 1 + int(chances[END + 1 :].argmax())
         heard += spelling.get(token, "").replace("▁", " ")
         following, memory = passage.step(np.array([[token]]), memory, [0])

@@ -12,6 +12,8 @@ from narrator.speaking.voices import RATE, Samples
 
 PIECE = RATE // 50  # the 20 ms in which sound is sent to the speaker
 BREATH = 0.2  # seconds between two sentences with no pause of their own
+UNDER_SPEECH = 0.6  # of the cover's loudness, so that it does not mask the words as well
+RAMP = RATE // 20
 LETTERS_A_SECOND = 15  # reading speed, for when nothing can be heard
 
 
@@ -41,5 +43,8 @@ def night(
     for number, (cue, speech) in enumerate(zip(cues, takes, strict=True), 1):
         samples, spoken = passage(cue, speech if whole else None, preferences, last=False)
         cover = effects.cover(start, len(samples), last=number == len(cues))
+        if spoken:
+            corners = (spoken.start, spoken.start + RAMP, spoken.stop + RAMP, spoken.stop + 2 * RAMP)
+            cover *= np.interp(np.arange(len(cover)), corners, (1, UNDER_SPEECH, UNDER_SPEECH, 1))
         yield Passage(np.clip(samples + preferences.volume * cover, -1, 1), spoken)
         start += len(samples)

@@ -40,7 +40,7 @@ def test_a_night_is_heard_with_cover_in_its_pause(room, speaker, log):
         assert words(recording) == "close your eyes open your eyes"
     sound = np.trim_zeros(recording.since())
     tenths = sound[: len(sound) // 1600 * 1600].reshape(-1, 1600).std(axis=1)
-    assert len(sound) > 3 * RECORDING_RATE and tenths[3:-3].min() > 0.008
+    assert len(sound) > 3 * RECORDING_RATE and tenths[3:-3].min() > 0.006
 
 
 def test_stop_cuts_the_sound_and_ends_all_that_is_queued(room, speaker, log):

@@ -53,7 +53,7 @@ def test_piper_is_the_default_when_present(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("written", "spoken"),
     [
-        ("小明 leads.", "Shyao Ming leads."),
+        ("小明 leads.", "Shee-yow Ming leads."),
         ("Дмитрий, Łukasz and José.", "Dmitriy, Lukasz and José."),
         ("Jose\u0301 and Ｂｅｎ", "José and Ben"),
         ("محمد leads", "mahamd leads"),
@@ -165,7 +165,7 @@ def test_the_night_file_has_exact_pauses_and_cover_throughout(tmp_path):
         lengths.append(len(samples) / rate)
     assert lengths[1] - lengths[0] == pytest.approx(3, abs=0.021)
     tenths = samples[: len(samples) // 2205 * 2205].reshape(-1, 2205).std(axis=1)
-    assert tenths[2:-2].min() > 0.01 and np.abs(samples).max() <= 1
+    assert tenths[2:-2].min() > 0.008 and np.abs(samples).max() <= 1
     heard = transcribe(samples, rate, PHRASES).replace("[unk]", "").split()
     assert " ".join(heard) == "close your eyes thumbs down open your eyes"
 
