@@ -1,7 +1,7 @@
 """How fast the table page and the history are.
 
-- Page: a line is typed to the real narrator, with ten pages open in headless Chromium on this machine.
-  The time runs until the last of them has drawn the change.
+- Page: from a line typed to the real narrator until the last of ten connections has the change, and
+  until headless Chromium has drawn it. Ten pages here share the cores that ten phones would each have.
 - Loop: the time from a typed line to its reply, with no page, and with ten pages being fed.
 - History: the whole command, start-up included, over 10,000 games in one save and in 10,000 saves.
 """
@@ -84,11 +84,11 @@ def report(what: str, seconds: list[float]) -> None:
     )
 
 
-def page() -> None:
+def _in_chromium(count: int) -> tuple[list[float], list[float]]:
     changed, drawn = [], []
     with narrator("--page", "0") as host, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_OFFLINE)
-        pages = [browser.new_page(viewport={"width": 390, "height": 700}) for _ in range(PAGES)]
+        pages = [browser.new_page(viewport={"width": 390, "height": 700}) for _ in range(count)]
         for each in pages:
             each.goto(host.address)
             each.wait_for_selector(".seat")
@@ -96,36 +96,46 @@ def page() -> None:
         for line in callouts():
             began = time.time()
             host.type(line)
-            time.sleep(1)  # asking the pages sooner would slow them
+            time.sleep(0.5 + count / 20)  # asking the pages sooner would slow them
             times = [each.evaluate("async () => [window.changed, await window.drawn]") for each in pages]
             assert min(at for at, _ in times) / 1000 > began, "a page missed a change"
             changed.append(max(at for at, _ in times) / 1000 - began)
             drawn.append(max(at for _, at in times) / 1000 - began)
-    report("A change is in all ten pages", changed)
-    report("All ten have drawn it", drawn)
+    return changed, drawn
 
 
-async def _replies(pages: int) -> list[float]:
-    async def drain(line: aiohttp.ClientWebSocketResponse) -> None:
-        async for _ in line:
+def page() -> None:
+    report("A change reaches ten connections", asyncio.run(_on_sockets(PAGES))[1])
+    report("One page has drawn it", _in_chromium(1)[1])
+    changed, drawn = _in_chromium(PAGES)
+    report("Ten pages on this one machine hold it", changed)
+    report("Ten pages on this one machine have drawn it", drawn)
+
+
+async def _on_sockets(pages: int) -> tuple[list[float], list[float]]:
+    """The time to each reply, and until every connection has the new scene."""
+
+    async def scene(line: aiohttp.ClientWebSocketResponse, showing: str) -> None:
+        while showing not in await line.receive_str():
             pass
 
+    replied, reached = [], []
     with narrator(*(["--page", "0"] if pages else [])) as host:
         async with aiohttp.ClientSession() as session:
             lines = [await session.ws_connect(f"{host.address}live") for _ in range(pages)]
-            draining = asyncio.gather(*map(drain, lines))
-            times = []
             for callout in callouts():
                 await asyncio.sleep(0.15)
-                times.append(host.type(callout))
-            await asyncio.gather(*(line.close() for line in lines), draining)
-    return times
+                began = time.perf_counter()
+                replied.append(host.type(callout))
+                await asyncio.gather(*(scene(line, f'["q",{{}},"{callout}"]') for line in lines))
+                reached.append(time.perf_counter() - began)
+    return replied, reached
 
 
 def loop() -> None:
     times: dict[int, list[float]] = {0: [], PAGES: []}
     for pages in [*times] * 3:
-        times[pages] += asyncio.run(_replies(pages))
+        times[pages] += asyncio.run(_on_sockets(pages))[0]
     report("A reply with no page", times[0])
     report("A reply with ten pages", times[PAGES])
 

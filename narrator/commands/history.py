@@ -1,9 +1,11 @@
 """List past games, show or export one, or count the wins."""
 
 import argparse
+import gc
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -39,6 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.export and args.what in ("wins", "players"):
         raise UserError(_HISTORY["export_what"])
+    with _collector_off():
+        return _answer(args)
+
+
+def _answer(args: argparse.Namespace) -> int:
     games, problems = history.past_games()
     for problem in problems:
         print(f"narrator: {printable(problem)}", file=sys.stderr)
@@ -56,6 +63,17 @@ def run(args: argparse.Namespace) -> int:
     else:
         _show(_games(games, len(games) if args.all else LATEST))
     return 0
+
+
+@contextmanager
+def _collector_off() -> Iterator[None]:
+    """A long history is many small lists with no cycles. Searching them for one takes a third of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _show(answer: dict[str, Any] | Iterable[str]) -> None:

@@ -44,6 +44,8 @@ def headline(game: Game, paused: bool = False) -> tuple[str, str]:
         key = "forced"
     elif key == "loyalty" and deck and deck.face_up:
         key = "loyalty_face_up"
+    elif key == "assassination" and "tristan" in game.table.roles:
+        key = "lovers"
     title, step = WORDS["headline"][key]
     if game.phase == "setup":
         return title, step

@@ -124,11 +124,12 @@ def _beside_qr(scene: Scene, frame: Frame, rows: int) -> list[Line]:
     columns = frame.columns - len(code[0]) - 1
     if rows < len(code) or columns < len(code[0]):
         return [*_body(scene, frame, frame.columns, rows - 1), [(_GOLD, f" {_TERMINAL['qr_too_big']}")]]
-    # The code's own colours, since a phone cannot read it inverted on a light terminal.
-    right: list[Line] = [[("#ffffff bg:#000000", line)] for line in code]
-    right.append([("", _TERMINAL["scan"].center(len(code[0])))])
-    left = _body(scene, frame, columns - 1, rows)
-    return [_padded(one, columns) + other for one, other in zip(left, _filled(right, rows), strict=True)]
+    # It has its own colours, or a light terminal would invert it. It goes on the left, where no
+    # disagreement with the terminal over a name's width can shift its rows.
+    left: list[Line] = [[("#ffffff bg:#000000", line)] for line in code]
+    left.append([("", _TERMINAL["scan"].center(len(code[0])))])
+    beside = zip(_filled(left, rows), _body(scene, frame, columns, rows), strict=True)
+    return [_padded(one, len(code[0]) + 1) + other for one, other in beside]
 
 
 def _tracks(game: Game, columns: int) -> list[Line]:

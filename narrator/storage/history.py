@@ -22,7 +22,7 @@ _HEADER = b'{"narrator": "journal", "version": %d' % journal.VERSION
 _ENTRY = b'\n{"do": "'
 _DEAL = _ENTRY + b'Deal"'
 # Quotes inside a name are escaped, so no name can look like this.
-_OUTCOME = re.compile(rb', "game": (\d+), "outcome": ')
+_OUTCOME = re.compile(rb'game": (\d+), "outcome": ')
 _RESULT = re.compile(rb'\n\{"do": "Quest", "succeeded": (true|false)')
 _REPAIR = re.compile(rb'\n\{"do": "(?:Undo|Amend|SetScore|Rename|SwapSeats)"')
 _BEGUN = _ENTRY + b'Vote"'
@@ -83,7 +83,8 @@ def _read(path: Path) -> bytes:
             if len(head) < _ONE_EVENING:
                 return head
             if head.startswith(_HEADER):
-                return head + file.readall()
+                file.seek(0)
+                return file.readall()
     except OSError:
         pass
     raise _damaged(path)
@@ -107,14 +108,13 @@ def _scan(path: Path, games: list[PastGame]) -> None:
         raise _damaged(path)
     if not data.endswith(b"}\n"):
         data = _whole_lines(data)
-    sound = data.count(_ENTRY) + 1 == data.count(b"\n") == data.count(b"}\n") + data.count(b"}\r\n")
     last_words = {found[1]: found.start() for found in _OUTCOME.finditer(data)}
     for end in [*(data.index(b"\n", at) + 1 for at in last_words.values()), None]:
         try:
             games.extend(_unfinished(path, data) if end is None else _finished(path, data, end))
         except _DAMAGE:
             raise _damaged(path) from None
-    if not sound:
+    if data.count(b"}" + _ENTRY) + 1 != data.count(b"\n"):  # some line does not look like an entry
         journal.read(path)
 
 

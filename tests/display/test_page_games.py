@@ -6,7 +6,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from tests.display.tools import NARRATOR, PHONE
+from tests.display.tools import NARRATOR, PHONE, open_sheet
 
 expect.set_options(timeout=20_000)
 FIVE = ("--players", "Alice,Ben,Carol,Dan,Emma", "--first-leader", "1", "--page", "0")
@@ -146,24 +146,24 @@ def test_repairs_questions_and_timers_from_the_sheet(start, visit):
         narrator.type(line)
     shows(page, "Quest 2")
 
-    button(page, "More").click()
+    open_sheet(page)
     unfold(page, "Quest 1: its cards", "dialog")
     tap(page, "1 Fail")
     assert narrator.state["results"] == [False]
 
-    button(page, "More").click()
+    open_sheet(page)
     unfold(page, "Rename a player", "dialog")
     page.locator("dialog").get_by_label("Ben", exact=True).fill("Benjamin")
     page.keyboard.press("Enter")
     shows(page, "Benjamin picks")
 
-    button(page, "More").click()
+    open_sheet(page)
     button(page, "2 min").click()
     expect(page.get_by_role("timer")).to_contain_text("1:5")
     button(page, "Stop the timer").click()
     expect(page.get_by_role("timer")).to_have_count(0)
 
-    button(page, "More").click()
+    open_sheet(page)
     page.get_by_label("Type anything").fill("who is the next leader")
     narrator.type("the team is Alice, Carol and Dan")  # what is half typed outlives a change
     shows(page, "Vote on the team")
@@ -191,7 +191,7 @@ def test_by_keyboard_and_screen_reader(start, visit):
     shows(page, "Vote on the team")
     assert narrator.type("who is on the team")["state"]["team"] == [1, 3]
     expect(page.locator("[aria-live]")).to_contain_text("Carol")
-    assert page.evaluate("document.activeElement.localName") == "h1"  # not lost with the button
+    expect(page.locator("h1")).to_be_focused()  # not lost with the button
 
     narrator.type("Ben rejected")
     narrator.type("one fail")

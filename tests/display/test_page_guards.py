@@ -70,7 +70,7 @@ def refused(url, **headers):
 
 def test_nothing_is_read_without_the_secret(served):
     almost = served.address[:-2]
-    for url in ("/", "/live", "/page.js", "/wrong/live", "/%C3%A9/live"):
+    for url in ("/", "/live", "/more", "/page.js", "/wrong/live", "/%C3%A9/live"):
         assert refused(served.root + url), url
     assert refused(f"{almost}/live")
     assert "Alice" not in get(served.root)[1]

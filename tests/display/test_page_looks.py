@@ -10,7 +10,7 @@ from narrator.display.page import Page
 from narrator.game.moves import Team, Vote
 from narrator.game.table import Table
 from tests.display.scenes import LONG, after, dawn, scene, scenes
-from tests.display.tools import LAPTOP, PHONE
+from tests.display.tools import LAPTOP, PHONE, open_sheet
 
 HOSTILE = (
     "<img src=x onerror=alert(1)>",
@@ -57,7 +57,9 @@ def test_every_scene_fits(display, visit, size):
     for name, each in (scenes() | tables).items():
         show(display, page, each)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], name
-        assert not any(overlap(*pair) for pair in combinations(boxes(page, ".plaque, .disc, .step"), 2)), name
+        assert not any(
+            overlap(*pair) for pair in combinations(boxes(page, ".plaque, .disc, .step, .label"), 2)
+        ), name
         assert all(box["height"] >= 44 or not box["height"] for box in boxes(page, "button.tap")), name
         if size == LAPTOP:
             assert page.evaluate("document.documentElement.scrollHeight") <= size["height"], name
@@ -66,7 +68,7 @@ def test_every_scene_fits(display, visit, size):
 def test_night_is_dark_even_with_the_sheet_open(display, visit):
     page = visit(display.address, PHONE)
     show(display, page, scenes()["deal"])
-    page.get_by_role("button", name="More").click()
+    open_sheet(page)
     show(display, page, scenes()["night"])
     assert page.inner_text("body").split()[:2] == ["Night", "Everyone,"]
     assert page.locator("button:visible").all_inner_texts() == ["Stop the night"]
@@ -86,7 +88,7 @@ def test_names_stay_text(display, visit):
     page.click("[data-seat='3']")
     page.click("[data-seat='5']")
     page.click(".send")
-    page.get_by_role("button", name="More").click()
+    open_sheet(page)
     assert page.locator("img, main script, dialog script").count() == 0
     page.get_by_label("Type anything").fill(HOSTILE[2])
     page.keyboard.press("Enter")

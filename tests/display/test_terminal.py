@@ -78,7 +78,7 @@ def test_text_cannot_steer_the_terminal():
 def test_the_whole_qr_code_is_on_an_80_by_24_screen():
     code = segno.make_qr(ADDRESS, error="l")
     size = code.symbol_size(border=2)[0]
-    lines = [line[-size:] for line in drawn(SCENES["teaching"], showing_qr=True)[2:]]
+    lines = [line[:size] for line in drawn(SCENES["teaching"], showing_qr=True)[2:]]
     dark = [[cell not in lit for cell in line] for line in lines for lit in ("█▀", "█▄")]
     assert dark[:size] == [list(map(bool, row)) for row in code.matrix_iter(border=2)]
 

@@ -23,6 +23,11 @@ def chromium():
         browser.close()
 
 
+def open_sheet(page):
+    page.get_by_role("button", name="More", exact=True).click()
+    page.wait_for_selector("dialog[open]")
+
+
 class Narrator:
     """`narrator play --text --json`."""
 

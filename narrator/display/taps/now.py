@@ -9,7 +9,7 @@ from narrator.dialogue.position import Position
 from narrator.display.scene import Scene
 from narrator.display.taps import reports, setting_up
 from narrator.display.taps.controls import TAP, Control, Group, Pick, Tap, allowed, each_seat, legal, order
-from narrator.display.words import extra, listed, name, names
+from narrator.display.words import WORDS, extra, name, names
 from narrator.game.modules import (
     INTERLUDES,
     SWITCH_CARDS,
@@ -156,7 +156,10 @@ def _loyalty(game: Game) -> list[Control]:
         cards = [Tap(TAP["blank"], Loyalty((False,))), Tap(TAP["switch"], Loyalty((True,)))]
         return [Group(TAP["loyalty"], legal(game, cards), look="big")]
     deals = [
-        Tap(listed(switches) or TAP["no_switch"], Loyalty(tuple(quest in switches for quest in QUESTS)))
+        Tap(
+            WORDS["comma"].join(map(str, switches)) or TAP["no_switch"],
+            Loyalty(tuple(quest in switches for quest in QUESTS)),
+        )
         for count in range(SWITCH_CARDS + 1)
         for switches in combinations(QUESTS, count)
     ]

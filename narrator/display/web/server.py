@@ -28,6 +28,7 @@ MAX_PAGES = 64
 _VOICE_FIRST = 0.005  # seconds for the reply to reach the speaker before drawing competes with it
 _TAP_PATIENCE = 1.0
 _PULSE = 0.25
+_LAST_WORDS = 0.05  # for the goodbye to go out
 _TYPES = {".css": "text/css", ".js": "text/javascript"}
 _PAGE = WORDS["page"]
 
@@ -66,6 +67,7 @@ class Server:
         app = web.Application(middlewares=[self._guard], client_max_size=MAX_MESSAGE)
         app.on_response_prepare.append(_protect)
         app.router.add_get("/{secret}/live", self._live)
+        app.router.add_get("/{secret}/more", self._more)
         app.router.add_get("/{secret}/{file:[^/]*}", self._file)
         app.router.add_get("/{secret}", self._add_slash)
         runner = web.AppRunner(app, access_log=None, logger=_quiet, shutdown_timeout=0.2)
@@ -81,6 +83,7 @@ class Server:
         # Not the loop's executor: Python would wait for that at exit, however the narrator ended.
         threading.Thread(target=relay, name="page scenes", daemon=True).start()
         await closing.wait()
+        await asyncio.sleep(_LAST_WORDS if self._pages else 0)
         await asyncio.gather(*(page.close(code=WSCloseCode.GOING_AWAY) for page in self._pages))
         await runner.cleanup()
 
@@ -104,6 +107,12 @@ class Server:
             raise web.HTTPNotFound
         text, kind = self._files[request.match_info["file"]]
         return web.Response(text=text, content_type=kind)
+
+    async def _more(self, request: web.Request) -> web.Response:
+        """The sheet is several times the size of the board, so a page asks for it only to show it."""
+        if not self._scene:
+            raise web.HTTPServiceUnavailable
+        return web.json_response(view.more(self._scene, self._qr))
 
     async def _live(self, request: web.Request) -> web.WebSocketResponse:
         if len(self._pages) >= MAX_PAGES:
@@ -145,8 +154,8 @@ class Server:
     def _draw(self, scene: Scene) -> str:
         """Once for all pages."""
         if not self._drawn or self._drawn[0] is not scene:
-            drawn = {"version": scene.version, "main": view.main(scene), "more": view.more(scene, self._qr)}
-            self._drawn = scene, json.dumps(drawn | {"said": scene.said}, separators=(",", ":"))
+            drawn = {"version": scene.version, "said": scene.said, "main": view.main(scene)}
+            self._drawn = scene, json.dumps(drawn, separators=(",", ":"))
         return self._drawn[1]
 
     async def _tap(self, message: str) -> str:

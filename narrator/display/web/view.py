@@ -33,6 +33,7 @@ def main(scene: Scene) -> Node:
         el("div.side", buttons, record(game) if game.phase != "setup" else None),
         _bar(scene),
         key="day",
+        data_phase=game.phase,
     )
 
 

@@ -55,28 +55,36 @@ const online = () => one("#offline").hidden;
 // Showing
 
 function show(next, left) {
-  const moved = next.version !== scene?.version || !online();
-  const first = !scene;
-  if (next.said !== scene?.said) {
-    one("#announcer").textContent = next.said;
-    one(".said")?.scrollTo(0, 0);
-  }
-  if (moved && !first) {
+  const moved = scene && (next.version !== scene.version || !online());
+  const spoke = next.said !== scene?.said;
+  if (moved) {
     document.body.classList.add("settling");
     later("settle", () => document.body.classList.remove("settling"), SETTLE_MS);
     forgetChoices();
   }
+  if (spoke) one("#announcer").textContent = next.said;
+  const grew = moved || !scene;
+  const phase = main.dataset.phase;
   scene = next;
   deadline = left === null ? null : performance.now() + left * 1000;
   patch(main, scene.main);
+  main.dataset.version = scene.version;
   if (main.matches(".night")) sheet.close();
-  if (sheet.open) patch(sheet.firstChild, scene.more);
+  if (sheet.open) fillSheet();
   setOnline(true);
   tick();
-  if (moved) one(".grid")?.scrollTo(1e6, 0);
-  // The button that had the focus may have gone with the last step.
-  if (moved && !first && document.activeElement === document.body) one("h1").focus({ preventScroll: true });
-  main.dataset.version = scene.version;
+  // These need the layout, which the frame works out anyway.
+  requestAnimationFrame(() => {
+    if (phase !== main.dataset.phase) backToTop();
+    if (spoke) one(".said").scrollTo(0, 0);
+    if (grew) one(".grid")?.scrollTo(one(".grid").scrollWidth, 0);
+    // The button that had the focus may have gone with the last step.
+    if (moved && document.activeElement === document.body) one("h1").focus({ preventScroll: true });
+  });
+}
+
+function backToTop() {
+  for (const scrolled of [window, one(".side")]) scrolled?.scrollTo(0, 0);
 }
 
 function tick() {
@@ -143,6 +151,7 @@ function send(line) {
   socket.send(JSON.stringify({ line, version: scene.version }));
   one("#toast").replaceChildren();
   forgetChoices();
+  if (sheet.open) backToTop(); // where the answer will be
   sheet.close();
   return true;
 }
@@ -166,8 +175,16 @@ function disarm() {
   armed = null;
 }
 
-function openSheet() {
-  patch(sheet.firstChild, scene.more);
+async function fillSheet() {
+  const asked = scene;
+  const tree = await fetch("more").then((reply) => reply.json()).catch(() => null);
+  if (asked !== scene) return fillSheet();
+  if (tree) patch(sheet.firstChild, tree);
+  return tree !== null;
+}
+
+async function openSheet() {
+  if (!(await fillSheet()) || main.matches(".night")) return;
   for (const fold of all("details", sheet)) fold.open = false;
   sheet.showModal();
 }
