@@ -8,6 +8,7 @@ is given when the wait is over. Anything else waits longer and gets a second hea
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from narrator.game.moves import Vote
 from narrator.hearing.evidence import Hearing, Span
@@ -27,10 +28,11 @@ _CUT_OFF = 0.05  # a word that ends this near the end of the sound may not be ov
 _LOOK_EVERY = 0.9
 _WAIT_PLAIN, _WAIT_OTHER, _WAIT_OPEN_ENDED = 0.24, 0.42, 0.6
 _WAIT_DOUBT = 0.39
+_WAIT_MIDWAY = 0.8
 _WAIT_UNFINISHED = 1.2
 _WAIT_AFTER_WAKE = 3.0
-_LONGEST = 12.0
-_LONGEST_ANSWER = 4.0
+_GAP = 0.3
+_LONGEST, _LONGEST_IN_NOISE, _LONGEST_ANSWER = 11.0, 7.0, 4.0
 
 _WAKE_BEHIND = 4.0  # the wake word must be in a guess this close to Vosk's best
 _WAKE_LOST = 5.0  # and stay this close as more is heard
@@ -62,7 +64,8 @@ class Callout:
             if now >= self._alarm + _AFTER_ALARM + 0.3 * (len(self.span.wake) - 1):
                 self._check_wake(expected)
             return None
-        if now - self.span.start > (_LONGEST if self.span.wake else _LONGEST_ANSWER):
+        longest = _LONGEST if self.span.clear or now < self._alarm + 1 else _LONGEST_IN_NOISE
+        if now - self.span.start > (longest if self.span.wake else _LONGEST_ANSWER):
             self.over = True
             return None
         voice = self._tape.level(self.span.start, max(self.span.end, self._alarm + 0.3), 80)
@@ -103,7 +106,8 @@ class Callout:
         since, dip = now - self._looked, now - self._loud_until >= _DIP
         if self._looked - self.span.end < _CUT_OFF and since >= _DIP and dip:
             return True
-        return self._loud_until > self._looked and since > (_DIP if dip else _LOOK_EVERY)
+        rest = max(_DIP, (now - self.span.start) / 10)  # a long callout costs more to look at
+        return self._loud_until > self._looked and since > (rest if dip else _LOOK_EVERY)
 
     def _look(self, expected: Expectation) -> None:
         tape, span = self._tape, self.span
@@ -138,11 +142,18 @@ class Callout:
         end = max([self._wake_end, *ends])
         over = self._tape.levels(end, self._tape.now) > self._threshold
         loud = over & (np.convolve(over, np.ones(7))[: len(over)] >= 5)
-        if not loud.any():
+        if not loud.any() or (ends and self._is_remark(heard[0], end, loud, expected)):
             return end, bool(ends)
         end += STEP * (int(np.flatnonzero(loud)[-1]) + 2)
         trailing = [word.end for sketch in heard[:1] for word in sketch.after if word.start < end]
         return min(max([end, *trailing]), end + 0.4), False
+
+    def _is_remark(self, best: Sketch, end: float, loud: NDArray[np.bool_], expected: Expectation) -> bool:
+        """Whether the speech after a whole sentence came after a gap and does not carry it on."""
+        gap = STEP * (int(loud.argmax()) - 4)
+        said, further = best.said(end), best.said(self._tape.now)
+        carries_on = further != said and walk(expected.full, further[: len(said) + 2]) is not None
+        return gap >= _GAP and self._tape.now - end >= gap + 0.6 and not (carries_on and self.span.clear)
 
     def _hear(self, expected: Expectation) -> tuple[Hearing, Verdict]:
         if not (self._hearing and self._verdict):
@@ -159,6 +170,10 @@ class Callout:
         sure = self._verdict and self._verdict.sure
         if not sure and pause < (_WAIT_DOUBT if self._listeners.vosk else _DIP):
             return None
+        if not self._whole and self._heard and self.span.clear and pause < _WAIT_MIDWAY:
+            midway = walk(expected.plain, self._heard[0].said(now))
+            if midway is not None and expected.plain.after(midway):
+                return None
         due = not sure or (self._verdict and pause >= _wait(self._verdict, expected) > _WAIT_PLAIN)
         if due and self._looked < self.span.end + _WAIT_DOUBT - STEP and not self.span.clear:
             self._look(expected)  # in noise, a soft last word leaves no trace in the levels

@@ -50,6 +50,8 @@ class Ears:
         self._behind = 0.0
 
     def expect(self, position: Position) -> None:
+        if self._expected and self._expected.position == position:
+            return
         self._expected = Expectation(position)
         for callout in self._callouts:
             callout.forget()
@@ -112,7 +114,8 @@ class Ears:
             if callout.woken and self._redundant(callout):
                 callout.over = True
             elif not found and (verdict := callout.step(expected)):
-                if action := self._action(callout, verdict, expected):
+                action = self._action(callout, verdict, expected)
+                if action:
                     found = action, verdict
                     self._settled = callout.span.end if action != "unclear" else callout.span.start + 0.3
         self._callouts = [callout for callout in self._callouts if not callout.over]

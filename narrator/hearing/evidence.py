@@ -1,7 +1,7 @@
 """All that the listeners make of one callout: rival sentences, each with its measurements.
 
 A first hearing has Moonshine score Vosk's best few sentences. If that leaves doubt, a second lets
-Moonshine suggest its own, has Vosk listen again with its other grammar, and scores them all with both.
+Moonshine suggest its own, has Vosk listen again expecting just those, and scores them all with both.
 """
 
 from dataclasses import asdict, dataclass
@@ -78,14 +78,10 @@ class Hearing:
     def second(self) -> Evidence:
         expected, span = self._expected, self.span
         if self._passage:
-            self._found, free = search(self._passage, expected.full)
+            self._found, free = search(self._passage, expected)
             self._free = free[: free.index(span.wake[0])] if span.wake and span.wake[0] in free else free
         if vosk := self._listeners.vosk:
-            if span.clear:
-                wake = self._listeners.wake
-                decoder = Decoder(vosk, grammar(expected.plain, None, wake, self._sentences))
-            else:
-                decoder = self._listeners.decoder(expected, full=True)
+            decoder = Decoder(vosk, grammar(expected.plain, None, self._listeners.wake, self._sentences))
             again = sketches(decoder.guesses(self._sound, self._opening), span.wake, span.start + 0.3)
             self._passes.append(again)
             self._offered += self._suggested(again, _SECOND)

@@ -10,6 +10,7 @@ from narrator.hearing.kaldi import Pair, pairs_of
 from narrator.hearing.spelling import Words
 
 _PLAIN_WEIGHT = 12  # how much likelier a pair of words is in a plain callout
+_RIVAL_WEIGHT = 20  # and in a sentence that a listener has already put forward
 _VAGUE = ("not_understood", "not_a_report", "unfinished", "unknown_player")
 
 
@@ -36,7 +37,7 @@ def grammar(
     """Weighted word pairs for Vosk: the wake word, then any plain callout, or less often any other."""
     weights: Counter[Pair] = Counter(dict.fromkeys(plain.pairs(), _PLAIN_WEIGHT if full else 1))
     weights.update(full.pairs() if full else ())
-    weights.update(pair for sentence in sentences for pair in pairs_of(sentence) * 3)
+    weights.update(pair for sentence in sentences for pair in pairs_of(sentence) * _RIVAL_WEIGHT)
     pairs = Counter({(first or wake[-1], second): n for (first, second), n in weights.items() if second})
     pairs.update(dict.fromkeys(pairs_of(wake)[:-1], pairs.total() // 10))
     return pairs

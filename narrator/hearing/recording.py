@@ -1,6 +1,6 @@
 """A sound file as the blocks that a microphone would deliver. It is read a second at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,7 +31,7 @@ def blocks(path: Path) -> Iterator[Block]:
     if recording.samplerate not in _RATES:
         recording.close()
         raise UserError(words["odd_rate"].format(path=path, rate=recording.samplerate))
-    return _cut(_mono(recording))
+    return cut(_mono(recording))
 
 
 def _mono(recording: soundfile.SoundFile) -> Iterator[NDArray[np.float32]]:
@@ -42,7 +42,7 @@ def _mono(recording: soundfile.SoundFile) -> Iterator[NDArray[np.float32]]:
     yield resampler.resample_chunk(np.zeros(BLOCK, np.float32), last=True)
 
 
-def _cut(pieces: Iterator[NDArray[np.float32]]) -> Iterator[Block]:
+def cut(pieces: Iterable[NDArray[np.float32]]) -> Iterator[Block]:
     rest = np.zeros(0, np.int16)
     for piece in pieces:
         rest = np.concatenate([rest, (piece * 32768).round().clip(-32768, 32767).astype(np.int16)])

@@ -11,11 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from narrator.dialogue.language import WordGraph
+from narrator.hearing.expectation import Expectation, walk
 from narrator.hearing.moonshine import END, Floats, Passage, Tokens, log_chance
 from narrator.hearing.spelling import Words
 
 _BEAM = 5
-_SPREAD = 7.0  # paths this far behind the best are dropped
+_PLAIN_BONUS = 3.0
+_SPREAD = 9.0  # paths this far behind the best are dropped
 _TOKENS_A_SECOND = 7
 _NAME_DISCOUNT = 0.4  # see Fit.names
 
@@ -35,8 +37,9 @@ class _Path:
     threads: list[_Thread]
 
 
-def search(passage: Passage, graph: WordGraph) -> tuple[list[Words], Words]:
+def search(passage: Passage, expected: Expectation) -> tuple[list[Words], Words]:
     """The graph's best sentences, best first, and the free transcript."""
+    graph = expected.full
     paths = [_Path(0, 0, END, [_Thread((), graph.start)])]
     finished: dict[Words, float] = {}
     free: list[int] = []
@@ -50,7 +53,8 @@ def search(passage: Passage, graph: WordGraph) -> tuple[list[Words], Words]:
                     finished[thread.words] = path.score + log_chance(chances[row], END, END)
             grown += _grow(passage, graph, path, row, chances[row])
         best = max([*finished.values(), *(path.score for path in grown)], default=0)
-        paths = sorted((p for p in grown if p.score > best - _SPREAD), key=lambda p: -p.score)[:_BEAM]
+        close = [path for path in grown if path.score > best - _SPREAD]
+        paths = sorted(close, key=lambda path: -_promise(path, expected.plain))[:_BEAM]
         steps = [(path.row, path.token) for path in paths]
         if free_row is not None and chances[free_row, END] < 0.5:
             free.append(END + 1 + int(chances[free_row, END + 1 :].argmax()))
@@ -65,6 +69,10 @@ def search(passage: Passage, graph: WordGraph) -> tuple[list[Words], Words]:
         chances = stepped[:, 0]
     text = passage.model.tokenizer.decode(free).lower()
     return sorted(finished, key=lambda words: -finished[words])[:_BEAM], tuple(re.findall(r"[\w']+", text))
+
+
+def _promise(path: _Path, plain: WordGraph) -> float:
+    return path.score + _PLAIN_BONUS * any(walk(plain, thread.words) is not None for thread in path.threads)
 
 
 def _grow(passage: Passage, graph: WordGraph, path: _Path, row: int, chances: Floats) -> list[_Path]:

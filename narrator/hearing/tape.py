@@ -47,7 +47,7 @@ class Tape:
         return levels[(len(levels) - 1) * percentile // 100]
 
     def talk(self) -> float:
-        """The level of the table's talk. A microphone's first moments are often silent, so they don't count."""
+        """The level of the table's talk. A microphone's first moments, often silent, don't count."""
         return self.level(max(self.now - 12, 0.6), self.now, 22)
 
     def own_words(self, start: float, end: float) -> str:

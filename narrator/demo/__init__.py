@@ -1,0 +1,1 @@
+"""A synthetic table that plays a short game through the real ears and host."""

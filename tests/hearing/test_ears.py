@@ -1,0 +1,151 @@
+"""Real models on synthetic speech."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from narrator.hearing.block import RATE
+from narrator.hearing.ears import Ears
+from narrator.hearing.recording import cut
+from narrator.storage import models
+from tests.hearing.sounds import acts, ears, hear, position, sound, speech
+
+TWO_FAILS = ("record", {"succeeded": False, "fails": 2})
+FIVE_TO_TWO = ("record", {"approved": True, "approvals": 5})
+
+
+def records(decisions):
+    return [act for act in acts(decisions) if act[0] == "record"]
+
+
+@pytest.mark.parametrize(
+    ("phase", "parts", "act"),
+    [
+        ("deal", ["Narrator, start the night."], ("record", {"start_night": True})),
+        ("proposal", ["Narrator, the team is Alice, David and Frank."], ("record", {"team": [1, 4, 6]})),
+        ("proposal", ["Narrator, I choose Alice and David,", 0.7, "and Frank."], ("record", {"team": [1, 4, 6]})),
+        ("proposal", ["Hey narrator, who is the leader?"], ("answer", {"ask": "leader"})),
+        ("vote", ["Narrator, five approve, two reject."], FIVE_TO_TWO),
+        ("vote", ["Narrator, five approve,", 0.35, "two reject."], FIVE_TO_TWO),
+        ("quest", ["Narrator!", 1.5, "We got two fails."], TWO_FAILS),
+        ("quest", ["I don't believe a word of it.", 0.3, "Narrator, two fails.", 0.9, "I told you so."], TWO_FAILS),
+        ("assassination", ["Narrator, the assassin picks Grace."], ("record", {"target": 7})),
+    ],
+)
+def test_a_callout_is_heard_once(phase, parts, act):
+    assert acts(hear(sound(*parts), position(phase))) == [act]
+
+
+@pytest.mark.parametrize("gain", [0.02, 8])
+def test_faint_and_clipped_speech_is_heard(gain):
+    assert acts(hear(gain * sound("Narrator, five approve, two reject."), position("vote"))) == [FIVE_TO_TWO]
+
+
+def test_a_callout_is_heard_over_other_talk():
+    callout = sound("Narrator, five approve, two reject.")
+    talk = np.resize(speech("I really do not trust any of you after that last quest.", "john"), len(callout))
+    assert acts(hear(callout + 0.2 * talk, position("vote"))) == [FIVE_TO_TWO]
+
+
+@pytest.mark.parametrize(
+    ("phase", "words", "reason"),
+    [
+        ("quest", "five fails.", "card_count"),
+        ("vote", "six approve, three reject.", "vote_total"),
+        ("proposal", "the team is Alice, David, Frank and Grace.", "team_size"),
+    ],
+)
+def test_an_impossible_report_gets_its_reason(phase, words, reason):
+    [decision] = hear(sound(f"Narrator, {words}"), position(phase))
+    assert (decision.action, decision.reading.problem.reason) == ("unclear", reason)
+
+
+@pytest.mark.parametrize("words", ["I hope the quest fails.", "what if there are two fails?", "don't undo that."])
+def test_wishes_and_guesses_record_nothing(words):
+    assert not records(hear(sound(f"Narrator, {words}"), position("quest")))
+
+
+def test_talk_gets_no_reply():
+    talk = sound("Two fails.", 1.0, "The quest failed.", 1.0, "Ask the generator about no fails.")
+    assert hear(talk, position("quest")) == []
+
+
+def test_talk_that_follows_the_wake_word_is_not_kept():
+    decisions = hear(sound("Narrator, my sister bought a purple bicycle yesterday."), position("quest"))
+    assert not records(decisions)
+    assert all(decision.heard == "" for decision in decisions)
+
+
+def test_names_that_vosk_does_not_know():
+    names = ["Zoë", "Mary Jane", "Thandiwe", "Brontavius", "Kofi", "Lucy", "Tom"]
+    callout = sound("Narrator, the team is Brontavius, Mary Jane and Zoe.")
+    assert acts(hear(callout, position("proposal", names))) == [("record", {"team": [1, 2, 4]})]
+
+
+def test_morgana_and_mordred():
+    [decision] = hear(sound("Narrator, add Morgana and Mordred."), position("deal"))
+    assert set(decision.reading.meaning.add) == {"morgana", "mordred"}
+
+
+def test_an_answer_needs_no_wake_word_only_just_after_the_question():
+    yes = sound("Yes, that's right.")
+    assert acts(hear(yes, position("quest", question="yes_no", open=True))) == [("answer", {"yes": True})]
+    assert hear(yes, position("quest", question="yes_no")) == []
+    assert hear(yes, position("quest", question="yes_no", open=True), own_words="Yes, that's right.") == []
+
+
+@pytest.mark.parametrize("words", ["Two fails.", "Yes, but I never trusted him anyway.", "I know what you did."])
+def test_other_talk_is_no_answer(words):
+    assert hear(sound(words), position("quest", question="yes_no", open=True)) == []
+
+
+def test_its_own_help_line_is_ignored_but_stop_cuts_in():
+    line = "Say: Narrator, two fails."
+    assert hear(sound("Narrator, two fails."), position("quest"), own_words=line) == []
+    stop = hear(sound("Narrator, stop."), position("quest"), own_words=line)
+    assert acts(stop) == [("answer", {"stop": True})]
+
+
+def test_the_position_may_change_in_mid_callout():
+    blocks = list(cut([sound("Narrator, there are two fails.")]))
+    ears().expect(position("vote"))
+    assert [decision for block in blocks[:60] for decision in ears().feed(block)] == []
+    ears().expect(position("quest"))
+    assert acts(ears().hear(blocks[60:])) == [TWO_FAILS]
+
+
+def test_a_callout_at_the_very_end_is_decided():
+    assert acts(hear(sound("Narrator, two fails.")[: -int(1.6 * RATE)], position("quest"))) == [TWO_FAILS]
+
+
+@pytest.mark.parametrize("wake", ["computer", "Game Master", "Avalonia"])
+def test_another_wake_word(wake):
+    said = sound("Narrator, one fail.", 2.0, f"{wake}, two fails.")
+    assert acts(hear(said, position("quest"), using=ears(wake=wake))) == [TWO_FAILS]
+
+
+@pytest.mark.parametrize("listener", ["vosk", "moonshine"])
+def test_one_listener_carries_the_game(listener):
+    said = sound("Four approve, three reject.", 1.5, "Narrator, five approve, two reject.")
+    assert acts(hear(said, position("vote"), using=ears((listener,)))) == [FIVE_TO_TWO]
+    asked = position("vote", question="yes_no", open=True)
+    assert acts(hear(sound("Yes, that's right."), asked, using=ears((listener,)))) == [("answer", {"yes": True})]
+
+
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [
+        ("vosk", "am/final.mdl"),
+        ("vosk", "graph/HCLr.fst"),
+        ("vosk", "graph/Gr.fst"),
+        ("moonshine", "decoder_model_merged_quantized.onnx"),
+    ],
+)
+def test_a_damaged_model_is_left_out(tmp_path, name, part):
+    folder = shutil.copytree(models.find(name), tmp_path / name)
+    whole = (folder / part).read_bytes()
+    (folder / part).write_bytes(whole[: len(whole) // 2])
+    damaged = Ears("narrator", *((folder, None) if name == "vosk" else (None, folder)))
+    assert damaged.listeners == ()
+    assert hear(sound("Narrator, two fails."), position("quest"), using=damaged) == []
