@@ -7,37 +7,35 @@ is given when the wait is over. Anything else waits longer and gets a second hea
 
 from dataclasses import replace
 
-import numpy as np
-from numpy.typing import NDArray
-
+from narrator import locales
 from narrator.game.moves import Vote
+from narrator.hearing.ending import Ending, ending
 from narrator.hearing.evidence import Hearing, Span
-from narrator.hearing.expectation import Expectation, holds, trimmed, walk
+from narrator.hearing.expectation import Expectation, holds, walk
 from narrator.hearing.listeners import Listeners
 from narrator.hearing.moonshine import Passage
 from narrator.hearing.sketch import Sketch, sketches
 from narrator.hearing.spelling import Words
 from narrator.hearing.tape import STEP, Tape
 from narrator.hearing.verdict import Verdict, judge
+from narrator.hearing.wake import against_any_word, lead_in
 
 # All in seconds.
-_BEFORE_ALARM = 0.75  # how long before an alarm the wake word may have begun
-_AFTER_ALARM = 0.45  # and how long after it a short one is surely over
-_DIP = 0.14
+_BEFORE_ALARM, _AFTER_ALARM = 0.9, 0.45  # the wake word begins between these, and a short one is then over
+_DIP = 0.12
 _CUT_OFF = 0.05  # a word that ends this near the end of the sound may not be over
-_LOOK_EVERY = 0.9
-_WAIT_PLAIN, _WAIT_OTHER, _WAIT_OPEN_ENDED = 0.24, 0.42, 0.6
-_WAIT_DOUBT = 0.39
+_LOOK_EVERY, _LOOK_IN_NOISE = 0.9, 0.6
+_UNSEEN = 0.2  # in noise or doubt, the most of a wait that may pass without a look
+_WAIT_PLAIN, _WAIT_OTHER, _WAIT_OPEN_ENDED = 0.22, 0.42, 0.6
+_WAIT_DOUBT, _WAIT_TO_ASK = 0.33, 0.75
 _WAIT_MIDWAY = 0.8
 _WAIT_UNFINISHED = 1.2
 _WAIT_AFTER_WAKE = 3.0
-_GAP = 0.3
 _LONGEST, _LONGEST_IN_NOISE, _LONGEST_ANSWER = 11.0, 7.0, 4.0
 
-_WAKE_BEHIND = 4.0  # the wake word must be in a guess this close to Vosk's best
-_WAKE_LOST = 5.0  # and stay this close as more is heard
-_CLOSE = 3.0
-_WAKE_ALONE = -7.0  # or, without Vosk, this likely to Moonshine
+_WAKE_BEHIND = 3.0  # the wake word must be in a guess this close to Vosk's best, and closer if it is faint
+_FAINT = 5.0  # decibels above the talk
+_WAKE_ALONE = -9.0  # without Vosk, it must be this likely to Moonshine
 
 
 class Callout:
@@ -48,10 +46,11 @@ class Callout:
         self.span = Span(start, start, 0, 0, wake)
         self.woken = not wake
         self.over = False
+        self._opening = max(start - (0 if onset is None else 0.18), 0)
         self._wake_end = start
         self._heard: list[Sketch] = []
-        self._whole = False
-        self._doubts = 0
+        self._ending = Ending(start)
+        self._doubt, self._weighed, self._lost = 0.0, -1.0, 0
         self._looked = self._loud_until = tape.now
         self._hearing: Hearing | None = None
         self._verdict: Verdict | None = None
@@ -68,95 +67,91 @@ class Callout:
         if now - self.span.start > (longest if self.span.wake else _LONGEST_ANSWER):
             self.over = True
             return None
-        voice = self._tape.level(self.span.start, max(self.span.end, self._alarm + 0.3), 80)
-        self.span = replace(self.span, voice=voice, talk=self._tape.talk())
-        if self._tape.level(now - 2 * STEP, now, 0) > self._threshold:
+        self._measure()
+        if self._tape.level(now - 2 * STEP, now, 0) > self.span.threshold:
             self._loud_until = now
         if self._should_look(now):
             self._look(expected)
-        return self._conclude(expected, now) if self._loud_until <= self._looked and not self.over else None
+        return None if self.over else self._conclude(expected, now)
+
+    def listen_ahead(self, expected: Expectation) -> None:
+        """While the caller speaks, does the work that the next look would otherwise begin with."""
+        if self._listeners.vosk and self._loud_until > self._looked:
+            if self._doubt == 0 and self.span.voice - self.span.talk > 2 * _FAINT:
+                self._weigh_wake()
+            self._listeners.decoder(expected).listen(self._tape.sound(self._opening, self._tape.now))
 
     def forget(self) -> None:
         """The position has changed, so what was made of the words no longer holds."""
         self._hearing = self._verdict = None
         self._loud_until = self._tape.now
 
-    @property
-    def _threshold(self) -> float:
-        """Above this level, the caller is probably speaking."""
-        return self.span.voice - min(max(0.45 * (self.span.voice - self.span.talk), 3), 14)
+    def _measure(self) -> None:
+        voice = self._tape.level(self.span.start, max(self.span.end, self.span.start + 0.6), 80)
+        self.span = replace(self.span, voice=voice, talk=self._tape.talk())
+
+    def _sketches(self, expected: Expectation) -> list[Sketch]:
+        sound = self._tape.sound(self._opening, self._tape.now)
+        guesses = self._listeners.decoder(expected).guesses(sound, self._opening)
+        return sketches(guesses, self.span.wake, self._alarm + _AFTER_ALARM)
 
     def _check_wake(self, expected: Expectation) -> None:
         tape, span = self._tape, self.span
-        sound = tape.sound(span.start, tape.now)
         if self._listeners.vosk:
-            guesses = self._listeners.decoder(expected, full=False).guesses(sound, max(span.start, 0))
-            heard = sketches(guesses, span.wake, self._alarm)
-            wake = next((s.wake for s in heard if s.wake and s.behind <= _WAKE_BEHIND), None)
-            if wake:
-                self.woken, self._wake_end = True, wake.end
-                self.span = replace(span, start=wake.start, end=wake.end)
+            sketch = next((sketch for sketch in self._sketches(expected) if sketch.wake), None)
+            if sketch and (wake := sketch.wake):
+                self.span, self._doubt = replace(span, start=wake.start, end=wake.end), sketch.behind
+                self._opening, self._wake_end = max(wake.start - 0.21, 0), wake.end
+                self._measure()
+                self.woken = self._doubt <= min(_WAKE_BEHIND, self.span.voice - self.span.talk - _FAINT)
         elif self._listeners.moonshine:
-            self.woken = Passage(self._listeners.moonshine, sound, span.wake).wake > _WAKE_ALONE
-            self._wake_end = span.start + 0.3 + 0.05 * len("".join(span.wake))
+            signs = Passage(self._listeners.moonshine, tape.sound(span.start, tape.now), span.wake).wake
+            self.woken = signs["moonshine_start"] + signs["moonshine_rest"] > _WAKE_ALONE
+            self._wake_end = span.start + 0.3 + 0.04 * len("".join(span.wake))
         self.over = not self.woken
         self._looked, self._loud_until = tape.now - STEP, tape.now
 
+    def _weigh_wake(self) -> None:
+        """Once for each place where the wake word seems to lie."""
+        span, vosk = self.span, self._listeners.vosk
+        if span.wake and abs(span.start - self._weighed) > 0.15:
+            signs = lead_in(self._tape, span.start, self._wake_end)
+            if vosk:
+                signs |= against_any_word(vosk, self._tape, span.wake, span.start, self._wake_end)
+                signs["vosk_at_first"] = self._doubt
+            self.span, self._weighed = replace(span, signs=signs), span.start
+
     def _should_look(self, now: float) -> bool:
         since, dip = now - self._looked, now - self._loud_until >= _DIP
-        if self._looked - self.span.end < _CUT_OFF and since >= _DIP and dip:
+        if dip and since >= _DIP and self._ending.whole and self._looked - self.span.end < _CUT_OFF:
             return True
-        rest = max(_DIP, (now - self.span.start) / 10)  # a long callout costs more to look at
-        return self._loud_until > self._looked and since > (rest if dip else _LOOK_EVERY)
+        if self._loud_until > self._looked and dip:
+            return since > max(_DIP, (now - self.span.start) / 10)  # a long callout costs more to look at
+        if self.span.clear:
+            return self._loud_until > self._looked and since > _LOOK_EVERY
+        return since > _LOOK_IN_NOISE
 
     def _look(self, expected: Expectation) -> None:
         tape, span = self._tape, self.span
         self._looked = tape.now
-        end, self._whole = self._loud_until - STEP, False
+        self._ending = Ending(self._loud_until - STEP)
         if self._listeners.vosk:
-            opening = max(span.start - 0.18, 0)
-            decoder = self._listeners.decoder(expected, full=span.clear)
-            guesses = decoder.guesses(tape.sound(opening, tape.now), opening)
-            self._heard = sketches(guesses, span.wake, span.start + 0.4)
-            behind, wake = next(((s.behind, s.wake) for s in self._heard if s.wake), (_WAKE_LOST, None))
-            if span.wake and behind >= _WAKE_LOST and not self._hearing:
-                self._doubts += 1
-                self.over = self._doubts > 1
-            if wake:
+            self._heard = self._sketches(expected)
+            if wake := next((sketch.wake for sketch in self._heard if sketch.wake), None):
                 self.span, self._wake_end = replace(span, start=wake.start), wake.end
-            end, self._whole = self._last_word(expected)
-        if abs(end - span.end) > 0.12 or not self._hearing:
+            elif span.wake and not self._hearing:
+                self._lost += 1
+                self.over = self._lost > (self._doubt == 0)
+            self._ending = ending(self._heard, self.span, self._wake_end, tape, expected)
+        if abs(self._ending.at - span.end) > 0.12 or not self._hearing:
             self._hearing = self._verdict = None
-            self.span = replace(self.span, end=end)
-        if self._whole and tape.now - end >= _CUT_OFF:
+            self.span = replace(self.span, end=self._ending.at)
+        if self._ending.legal and tape.now - self.span.end >= _CUT_OFF and not self.over:
             self._hear(expected)
-
-    def _last_word(self, expected: Expectation) -> tuple[float, bool]:
-        """When the caller's last word ended, and whether it ended a sentence.
-
-        Vosk also makes words of the table's talk. Those are quieter and add nothing to the sentence.
-        """
-        heard = [sketch for sketch in self._heard if sketch.wake or not self.span.wake] or self._heard
-        close = [sketch for sketch in heard[:12] if sketch.behind < heard[0].behind + _CLOSE]
-        ends = [end for sketch in close if (end := _sentence_end(sketch, expected, self.span.clear))]
-        end = max([self._wake_end, *ends])
-        over = self._tape.levels(end, self._tape.now) > self._threshold
-        loud = over & (np.convolve(over, np.ones(7))[: len(over)] >= 5)
-        if not loud.any() or (ends and self._is_remark(heard[0], end, loud, expected)):
-            return end, bool(ends)
-        end += STEP * (int(np.flatnonzero(loud)[-1]) + 2)
-        trailing = [word.end for sketch in heard[:1] for word in sketch.after if word.start < end]
-        return min(max([end, *trailing]), end + 0.4), False
-
-    def _is_remark(self, best: Sketch, end: float, loud: NDArray[np.bool_], expected: Expectation) -> bool:
-        """Whether the speech after a whole sentence came after a gap and does not carry it on."""
-        gap = STEP * (int(loud.argmax()) - 4)
-        said, further = best.said(end), best.said(self._tape.now)
-        carries_on = further != said and walk(expected.full, further[: len(said) + 2]) is not None
-        return gap >= _GAP and self._tape.now - end >= gap + 0.6 and not (carries_on and self.span.clear)
 
     def _hear(self, expected: Expectation) -> tuple[Hearing, Verdict]:
         if not (self._hearing and self._verdict):
+            self._weigh_wake()
             self._hearing = Hearing(self._listeners, expected, self._tape, self.span, self._heard)
             self._verdict = judge(self._hearing.first())
             self._reheard = not self._listeners.vosk
@@ -164,49 +159,51 @@ class Callout:
 
     def _conclude(self, expected: Expectation, now: float) -> Verdict | None:
         pause = now - self.span.end
-        if self.span.end <= self._wake_end + 0.1 and not self._whole:
-            self.over = pause > _WAIT_AFTER_WAKE
+        if self.span.end <= self._wake_end + 0.1 and not self._ending.whole:
+            self.over = pause > (_WAIT_UNFINISHED if self._doubt else _WAIT_AFTER_WAKE)
             return None
-        sure = self._verdict and self._verdict.sure
-        if not sure and pause < (_WAIT_DOUBT if self._listeners.vosk else _DIP):
+        wait = self._wait(expected)
+        if pause < wait:
             return None
-        if not self._whole and self._heard and self.span.clear and pause < _WAIT_MIDWAY:
-            midway = walk(expected.plain, self._heard[0].said(now))
-            if midway is not None and expected.plain.after(midway):
-                return None
-        due = not sure or (self._verdict and pause >= _wait(self._verdict, expected) > _WAIT_PLAIN)
-        if due and self._looked < self.span.end + _WAIT_DOUBT - STEP and not self.span.clear:
-            self._look(expected)  # in noise, a soft last word leaves no trace in the levels
+        if self._loud_until > self._looked:
+            if self._verdict and now - self._looked > 0.3:
+                self._look(expected)
+            return None
+        trusting = self.span.clear and (not self._verdict or self._verdict.action in ("record", "answer"))
+        if self._listeners.vosk and not trusting and self._looked < self.span.end + wait - _UNSEEN:
+            self._look(expected)
             return None
         hearing, verdict = self._hear(expected)
         if not (verdict.sure or verdict.hopeless or self._reheard):
             verdict = self._verdict = judge(hearing.second())
             self._reheard = True
-        self.over = verdict.hopeless or pause >= _wait(verdict, expected)
+        self.over = verdict.hopeless or pause >= self._wait(expected)
         return verdict if self.over else None
 
+    def _wait(self, expected: Expectation) -> float:
+        """How long a silence shows that the caller has finished, or that it is time to listen harder."""
+        verdict = self._verdict
+        if verdict and verdict.sure:
+            return _wait_after(verdict, expected)
+        if not (verdict or self._heard):
+            return _DIP
+        said = self._heard[0].said(self._tape.now) if self._heard else ()
+        midway = (
+            (state := walk(expected.plain, said)) and expected.plain.after(state) and not self._ending.legal
+        )
+        if not (verdict and self._reheard):
+            return _WAIT_MIDWAY if midway else _WAIT_DOUBT
+        if verdict.reading.meaning is None or (midway and verdict.action == "confirm"):
+            return _WAIT_UNFINISHED
+        return max(_wait_after(verdict, expected), _WAIT_TO_ASK if verdict.action == "confirm" else 0)
 
-def _sentence_end(sketch: Sketch, expected: Expectation, clear: bool) -> float | None:
-    """The end of the longest callout that the sketch begins with."""
-    for word in reversed(sketch.after):
-        said = sketch.said(word.end - 0.01)
-        plain = trimmed(expected.plain, said)
-        if plain[-1:] == (word.text,) and len(plain) >= max(len(said) - 1, len(said) * 0.6):
-            said = plain
-        elif not (clear and holds(expected.full, said)):
-            continue
-        if expected.read(said).meaning:
-            return word.end
-    return None
 
-
-def _wait(verdict: Verdict, expected: Expectation) -> float:
-    """How long a silence shows that the caller has finished."""
-    words, meaning = tuple(verdict.heard.split()), verdict.reading.meaning
-    if meaning is None:
+def _wait_after(verdict: Verdict, expected: Expectation) -> float:
+    words = tuple(verdict.heard.split())
+    if words[-1] in locales.load("hearing")["hesitations"].split():
         return _WAIT_UNFINISHED
     if not holds(expected.plain, words):
         return _WAIT_OPEN_ENDED if len(words) == 1 else _WAIT_OTHER  # "success … success … fail"
     state = walk(expected.plain, words)
-    half = isinstance(meaning, Vote) and state is not None and bool(expected.plain.after(state))
+    half = isinstance(verdict.reading.meaning, Vote) and state is not None and expected.plain.after(state)
     return _WAIT_OPEN_ENDED if half else _WAIT_PLAIN  # "four approve … three reject"

@@ -24,6 +24,7 @@ from narrator.hearing.verdict import Action, Verdict
 
 _MOST_CALLOUTS = 4
 _RISE = 9.0  # decibels, at the start of a phrase
+_ABOVE_TALK, _SPOTTER_COPES = 5.0, 22.0  # decibels
 _SURE_ANSWER = 0.9
 _LAST_SILENCE = 1.5  # seconds, added to a recording's end
 
@@ -46,7 +47,7 @@ class Ears:
         self._tape = Tape()
         self._expected: Expectation | None = None
         self._callouts: list[Callout] = []
-        self._onset = self._settled = -1.0
+        self._onset = self._rose = self._settled = -1.0
         self._behind = 0.0
 
     def expect(self, position: Position) -> None:
@@ -56,8 +57,8 @@ class Ears:
         for callout in self._callouts:
             callout.forget()
         if self._listeners.vosk:  # now, while nobody waits for a reply
-            for full in (False, True):
-                self._listeners.decoder(self._expected, full)
+            for plain in (False, True):
+                self._listeners.decoder(self._expected, plain)
 
     def feed(self, block: Block) -> list[Decision]:
         began = time.perf_counter()
@@ -89,7 +90,8 @@ class Ears:
         tape, new = self._tape, []
         onset = self._phrase_began()
         if self._spotter:
-            if self._spotter.spots(block.samples):
+            waiting = any(callout.span.wake and not callout.woken for callout in self._callouts)
+            if self._spotter.spots(block.samples) or (self._rose_above_talk() and not waiting):
                 new.append(Callout(self._listeners, tape, self._wake))
         elif onset is not None:
             new.append(Callout(self._listeners, tape, self._wake, onset))
@@ -97,6 +99,17 @@ class Ears:
         if onset is not None and position.open and not answering and not tape.own_words(onset, tape.now):
             new.append(Callout(self._listeners, tape, (), onset))
         self._callouts += new[: _MOST_CALLOUTS - len(self._callouts)]
+
+    def _rose_above_talk(self) -> bool:
+        """Loud talk can hide the wake word from the spotter, but not a raised voice."""
+        tape, now = self._tape, self._tape.now
+        if now - self._rose < 0.75 or any(callout.woken for callout in self._callouts):
+            return False
+        voice = tape.level(now - 0.36, now, 50)
+        if voice < tape.level(now - 1.26, now - 0.36, 50) + _ABOVE_TALK:
+            return False
+        self._rose = now
+        return tape.level(now - 0.36, now, 100) < tape.talk() + _SPOTTER_COPES
 
     def _phrase_began(self) -> float | None:
         tape, now = self._tape, self._tape.now
@@ -119,6 +132,10 @@ class Ears:
                     found = action, verdict
                     self._settled = callout.span.end if action != "unclear" else callout.span.start + 0.3
         self._callouts = [callout for callout in self._callouts if not callout.over]
+        if (
+            not found and len(self._callouts) == 1 and self._callouts[0].woken
+        ):  # two would undo each other's work
+            self._callouts[0].listen_ahead(expected)
         return found
 
     def _redundant(self, callout: Callout) -> bool:

@@ -1,28 +1,29 @@
 """All that the listeners make of one callout: rival sentences, each with its measurements.
 
 A first hearing has Moonshine score Vosk's best few sentences. If that leaves doubt, a second lets
-Moonshine suggest its own, has Vosk listen again expecting just those, and scores them all with both.
+Moonshine suggest its own, has Vosk listen again to cleaned sound for plain callouts alone, and scores them all.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from rapidfuzz.distance import Levenshtein
 
 from narrator.dialogue.position import Reading
-from narrator.hearing.expectation import Expectation, grammar, holds, trimmed
-from narrator.hearing.kaldi import Decoder
+from narrator.game.moves import Assassination, Quest, Team, Vote
+from narrator.hearing.cleaning import cleaned
+from narrator.hearing.expectation import Expectation, holds
 from narrator.hearing.listeners import Listeners
 from narrator.hearing.moonshine import Fit, Passage
+from narrator.hearing.network import UNKNOWN
 from narrator.hearing.search import search
 from narrator.hearing.sketch import Sketch, sketches
-from narrator.hearing.spelling import Words
-from narrator.hearing.tape import Tape
+from narrator.hearing.spelling import Words, numbers
+from narrator.hearing.tape import STEP, Tape
+from narrator.hearing.wake import Features
 
-Features = dict[str, float]
-
-_FIRST, _SECOND = 6, 7  # how many sentences each of Vosk's passes may put forward
+_FIRST, _SECOND = 7, 6  # how many sentences each of Vosk's passes may put forward
 _LETTER = 1.2  # what a letter's difference from one of Vosk's guesses costs, in its log likelihood
-_FARTHEST = 25.0
+_FARTHEST, _UNHEARD = 25.0, 9.0
 _CLEAR = 20.0  # decibels above the talk, from which Vosk can afford its full grammar
 
 
@@ -35,10 +36,16 @@ class Span:
     voice: float  # the caller's level
     talk: float  # the table's level
     wake: Words  # empty for an answer that needs none
+    signs: Features = field(default_factory=dict)  # that the wake word was said
 
     @property
     def clear(self) -> bool:
         return self.voice - self.talk >= _CLEAR
+
+    @property
+    def threshold(self) -> float:
+        """Above this level, the caller is probably speaking."""
+        return self.voice - min(max(0.45 * (self.voice - self.talk), 3), 14)
 
 
 @dataclass(frozen=True)
@@ -64,9 +71,11 @@ class Hearing:
         self._listeners, self._expected = listeners, expected
         self._opening = max(span.start - 0.06, 0)
         self._sound = tape.sound(self._opening, span.end + 0.2)
-        self._lead_in = tape.level(span.start - 0.3, span.start - 0.06, 30) - span.voice
+        self._before = tape.sound(self._opening - 4, self._opening)
+        self._levels = tape.levels(self._opening, span.end + 0.2) - span.voice
         self._passes = [heard] if listeners.vosk else []
         self._fits: dict[Words, Fit] = {}
+        self._figures: dict[Words, float] = {}
         self._found: list[Words] = []
         self._free: Words = ()
         self._offered = self._suggested(heard, _FIRST)
@@ -80,11 +89,17 @@ class Hearing:
         if self._passage:
             self._found, free = search(self._passage, expected)
             self._free = free[: free.index(span.wake[0])] if span.wake and span.wake[0] in free else free
-        if vosk := self._listeners.vosk:
-            decoder = Decoder(vosk, grammar(expected.plain, None, self._listeners.wake, self._sentences))
-            again = sketches(decoder.guesses(self._sound, self._opening), span.wake, span.start + 0.3)
+        if self._listeners.vosk:
+            sound = cleaned(self._sound, self._before)
+            guesses = self._listeners.decoder(expected, plain=True).guesses(sound, self._opening)
+            again = sketches(guesses, span.wake, span.start + 0.3)
             self._passes.append(again)
             self._offered += self._suggested(again, _SECOND)
+        counting = [words for words in self._sentences if set(words) & set(numbers())]
+        if self._passage and counting:
+            self._figures = dict(
+                zip(counting, self._passage.figures(counting, expected.full.names), strict=True)
+            )
         return self._evidence("second")
 
     @property
@@ -92,23 +107,13 @@ class Hearing:
         return [words for words in dict.fromkeys([*self._offered, *self._found, self._free]) if words]
 
     def _suggested(self, heard: list[Sketch], most: int) -> list[Words]:
-        """Vosk's best guess as it stands, then the nearest callouts, no more than two for one meaning."""
-        expected = self._expected
-        said = list(dict.fromkeys(sketch.said(self.span.end) for sketch in heard))
-        options = {
-            way for words in said for way in (trimmed(expected.plain, words), trimmed(expected.full, words))
-        }
-        chosen = said[:1]
-        for words in sorted(
-            options.union(said[:8]) - {(), *chosen}, key=lambda w: (self._distance(w, heard), w)
-        ):
-            reading = expected.read(words)
-            alike = sum(expected.read(other) == reading for other in chosen)
-            if alike < (2 if holds(expected.plain, words) or reading.meaning else 1):
+        """Vosk's best few guesses, then its best callouts, with no more than two for one meaning."""
+        said = [words for words in dict.fromkeys(sketch.said(self.span.end) for sketch in heard) if words]
+        chosen, read = said[:2], self._expected.read
+        for words in sorted(said[2:], key=lambda words: not read(words).meaning):
+            if sum(read(other) == read(words) for other in chosen) < (2 if read(words).meaning else 1):
                 chosen.append(words)
-            if len(chosen) == most:
-                break
-        return chosen
+        return chosen[:most]
 
     def _distance(self, words: Words, heard: list[Sketch]) -> float:
         text, end = " ".join(words), self.span.end
@@ -131,20 +136,36 @@ class Hearing:
         expected = self._expected
         reading = expected.read(words)
         plain, empty = holds(expected.plain, words), not expected.says_something(words)
+        names, counts = sum(word in expected.full.names for word in words), bool(set(numbers()) & set(words))
         features: Features = {
             "length": len(words),
             "plain": plain,
-            "plain_in_noise": plain * noise,
             "known": holds(expected.full, words),
             "empty": empty,
             "impossible": not (empty or reading.meaning),
             "question": reading.action == "answer",
+            "report": isinstance(reading.meaning, Team | Vote | Quest | Assassination),
+            "one_word": len(words) == 1,
+            "names": names,
+            "names_and_numbers": names > 0 and counts,
+            "seat_as_target": isinstance(reading.meaning, Assassination) and counts,
         }
-        for name, heard in zip(("vosk", "vosk_again"), self._passes, strict=False):
+        for name in ("plain", "length", "empty", "impossible", "report", "names"):
+            features[f"{name}_in_noise"] = features[name] * noise
+        for name, heard in zip(("vosk", "vosk_plain")[: 1 + plain], self._passes, strict=False):
             distance = self._distance(words, heard)
             features["vosk_offered"] = words in self._offered
             features |= {name: distance, f"{name}_in_noise": distance * noise}
             features[f"{name}_exact"] = any(sketch.said(self.span.end) == words for sketch in heard)
+        if self._passes:
+            features |= self._timing(words)
+        if self._passes[1:] and reading.meaning:  # its meaning may have been heard in other words
+            alike = (s.behind for s in self._passes[1] if expected.read(s.said(self.span.end)) == reading)
+            features["vosk_meaning"] = _UNHEARD - min(min(alike, default=_UNHEARD), _UNHEARD)
+            features["vosk_meaning_in_noise"] = features["vosk_meaning"] * noise
+        if words in self._figures:
+            features["moonshine_figures"] = self._figures[words]
+            features["moonshine_figure_count"] = sum(word in numbers() for word in words)
         if words in self._fits:
             features |= {f"moonshine_{name}": value for name, value in asdict(self._fits[words]).items()}
             features["moonshine_in_noise"] = self._fits[words].words * noise
@@ -152,13 +173,26 @@ class Hearing:
             features["moonshine_free"] = words == self._free
         return features
 
+    def _timing(self, words: Words) -> Features:
+        """How well the words' times agree with the levels: a caller is louder than the talk throughout."""
+        span, levels = self.span, self._levels
+        sketch = next((s for heard in self._passes for s in heard if s.said(span.end) == words), None)
+        if not sketch:
+            return {"vosk_untimed": 1}
+        spoken = [word for word in (sketch.wake, *sketch.after) if word and word.text != UNKNOWN]
+        unsaid, peaks = levels > span.threshold - span.voice, []
+        for word in spoken[: len(words) + bool(sketch.wake)]:
+            first, last = (max(round((time - self._opening) / STEP), 0) for time in (word.start, word.end))
+            unsaid[max(first - 1, 0) : last + 3] = False
+            peaks.append(levels[first : last + 1].max(initial=-15))
+        return {"vosk_softest": min(min(peaks) + 3, 0) / 4, "vosk_unsaid": min(int(unsaid.sum()), 15) / 5}
+
     def _wake(self, noise: float) -> Features:
-        features = {"always": 1, "noise": noise, "lead_in": min(max(self._lead_in, -20), 0)}
-        for name, heard in zip(("vosk", "vosk_again"), self._passes, strict=False):
+        features = self.span.signs | (self._passage.wake if self._passage else {})
+        for heard in self._passes[:1]:
             behind = [
-                min((s.behind for s in heard if bool(s.wake) == has), default=8) for has in (False, True)
+                min((s.behind for s in heard if bool(s.wake) == has), default=7) for has in (False, True)
             ]
-            features[name] = behind[0] - behind[1]
-        if self._passage:
-            features["moonshine"] = self._passage.wake
-        return features
+            features["vosk"] = (behind[0] - behind[1]) / 2
+        features["always"] = 1
+        return features | {f"{name}_in_noise": value * noise for name, value in features.items()}

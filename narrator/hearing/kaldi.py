@@ -1,17 +1,18 @@
 """Vosk, the listener that hears sounds: it spots the wake word, times each word and offers alternatives.
 
-A Vosk grammar is only a list of likely word pairs. Any order of its words can come back, so whatever
-it returns is a suggestion, to be checked against the language.
+The grammars that Vosk takes at run time are only lists of word pairs. A real one can be given only as the
+model's own language file, and beams only in its own settings, so it is loaded from a folder of links.
 """
 
 import json
+import math
 import shutil
+import struct
 import tempfile
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise, product
+from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -19,18 +20,19 @@ import vosk
 from numpy.typing import NDArray
 
 from narrator.hearing.block import RATE
+from narrator.hearing.network import UNKNOWN, Network
 from narrator.hearing.spelling import Words, spellings
 
-Pair = tuple[str, str]
-
-UNKNOWN = "[unk]"
-_ALTERNATIVES = 40
-_SETTINGS = {
-    "model.conf": "--beam=13\n--lattice-beam=6.5\n--max-active=1500\n--frames-per-chunk=42\n",
-    "mfcc.conf": "--dither=0\n",  # the same sound always gives the same words
-}
+_ALTERNATIVES = 60
+# The lattice is tidied once, at the end: in noise, doing that piece by piece can take seconds.
+_CAREFUL = "--frames-per-chunk=42 --determinize-max-delay=2000 --determinize-min-chunk-size=1000"
+NARROW_BEAM = "--beam=14 --lattice-beam=6.5 --max-active=900"
+WIDE_BEAM = "--beam=17 --lattice-beam=9 --max-active=2000"
+_HASTY = "--beam=10 --lattice-beam=1 --max-active=1000 --frames-per-chunk=21"
+_NO_DITHER = "--dither=0"  # so that the same sound always gives the same words
 _SPOT_EVERY = 3  # blocks
-_FST_MAGIC = bytes.fromhex("d6fdb27e")
+_PIECE = RATE // 5  # Vosk's own step, so that it makes no difference how a stretch was fed
+_GOES_ON = "+"  # the label of each later piece of a respelt word
 
 
 @dataclass(frozen=True)
@@ -49,24 +51,40 @@ class Guess:
 class Vosk:
     def __init__(self, folder: Path) -> None:
         vosk.SetLogLevel(-2)
-        # Beams can be set only in the model's own files, so it is loaded from a folder of links.
-        with tempfile.TemporaryDirectory() as scratch:
-            tuned = Path(scratch, "model")
-            shutil.copytree(folder, tuned, copy_function=_link)
-            for name, settings in _SETTINGS.items():
-                (tuned / "conf" / name).unlink()
-                (tuned / "conf" / name).write_text(f"{(folder / 'conf' / name).read_text()}\n{settings}")
-            self._model = vosk.Model(str(tuned))
+        self._folder = folder
+        self._stock = self.load(_HASTY, {})
+        self.number = lru_cache(maxsize=4096)(self._stock.vosk_model_find_word)
         self.spell = lru_cache(maxsize=4096)(self._spell)
 
     def _spell(self, word: str) -> list[Words]:
         if word == UNKNOWN:
             return [(word,)]
-        return spellings(word, lambda piece: self._model.vosk_model_find_word(piece) >= 0)
+        return spellings(word, lambda piece: self.number(piece) >= 0)
 
-    def recogniser(self, phrases: Iterable[Words]) -> vosk.KaldiRecognizer:
-        grammar = [" ".join(phrase) for phrase in phrases] or [UNKNOWN]  # an empty one crashes Vosk
-        return vosk.KaldiRecognizer(self._model, RATE, json.dumps(grammar))
+    def recogniser(self, phrases: Iterable[Words] = ()) -> vosk.KaldiRecognizer:
+        """One that favours the phrases and knows no other words; with none, one that knows every word."""
+        ways = [" ".join(sum(way, ())) for words in phrases for way in product(*map(self.spell, words))]
+        return vosk.KaldiRecognizer(self._stock, RATE, *([json.dumps(ways)] if ways else []))
+
+    def best(self, samples: NDArray[np.int16], phrases: Iterable[Words] = ()) -> tuple[Words, float]:
+        """Its words and their log likelihood."""
+        recogniser = self.recogniser(phrases)
+        recogniser.SetMaxAlternatives(1)
+        recogniser.AcceptWaveform(samples.tobytes())
+        guess = json.loads(recogniser.FinalResult())["alternatives"][0]
+        return tuple(guess["text"].split()), guess["confidence"]
+
+    def load(self, settings: str, files: Mapping[str, bytes]) -> vosk.Model:
+        """The model with more settings, and with some of its files replaced."""
+        files = dict(files)
+        for name, more in (("conf/model.conf", settings), ("conf/mfcc.conf", _NO_DITHER)):
+            files[name] = "\n".join([(self._folder / name).read_text(), *more.split(), ""]).encode()
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = shutil.copytree(self._folder, Path(scratch, "model"), copy_function=_link)
+            for name, content in files.items():
+                (copy / name).unlink(missing_ok=True)
+                (copy / name).write_bytes(content)
+            return vosk.Model(str(copy))
 
 
 def _link(source: str, target: str) -> None:
@@ -77,14 +95,13 @@ def _link(source: str, target: str) -> None:
 
 
 class Spotter:
-    """Runs all the time. Its grammar has nothing but the wake word, so it misses few and cries wolf often."""
+    """Runs all the time. It knows only the wake word and noise, so it misses few and cries wolf often."""
 
     def __init__(self, model: Vosk, wake: Words) -> None:
-        ways = [sum(way, ()) for way in product(*map(model.spell, wake))]
-        self._recogniser = model.recogniser(ways)
-        self._openers = {way[0] for way in ways}
+        self._recogniser = model.recogniser([wake, (UNKNOWN,)])
+        self._openers = {way[0] for way in model.spell(wake[0])}
         self._waiting: list[bytes] = []
-        self._seen = self._blocks = 0
+        self._seen = 0
 
     def spots(self, samples: NDArray[np.int16]) -> bool:
         self._waiting.append(samples.tobytes())
@@ -101,46 +118,74 @@ class Spotter:
         return spotted
 
 
-class Decoder:
-    """Listens afresh to one stretch of sound, expecting some pairs of words, each with a weight."""
+def language_files(model: Vosk, network: Network) -> dict[str, bytes]:
+    """The network as an OpenFst "vector" file, and the list of its labels."""
+    labels = {"": 0, _GOES_ON: 1}
+    endings = list(network.endings)
+    arcs: list[list[tuple[int, int, float, int]]] = [[] for _ in endings]
 
-    def __init__(self, model: Vosk, pairs: Mapping[Pair, int]) -> None:
-        words = {word for pair in pairs for word in pair if word}
-        self._respelt = {way: word for word in sorted(words) for way in model.spell(word) if way != (word,)}
-        self._respelt = {way: word for way, word in self._respelt.items() if way[1:] or way[0] not in words}
-        phrases: Counter[Words] = Counter({(UNKNOWN,): 1 + sum(pairs.values()) // 200})
-        for (first, second), weight in pairs.items():
-            before = {way[-1:] for way in model.spell(first)} if first else {()}
-            after = model.spell(second) if second else [()]
-            for left, right in product(sorted(before), after):
-                phrases[left + right] += weight
-        self._recogniser = model.recogniser(phrases.elements())
+    @cache
+    def leading_to(target: int, pieces: Words) -> int:
+        if not pieces:
+            return target
+        arcs.append([(model.number(pieces[0]), labels[_GOES_ON], 0, leading_to(target, pieces[1:]))])
+        endings.append(math.inf)
+        return len(arcs) - 1
+
+    for source, target, word, label, cost in network.arcs:
+        number = labels.setdefault(label, len(labels))
+        if not word:
+            arcs[source].append((0, 0, cost, target))
+        for way in model.spell(word) if word else ():
+            arcs[source].append((model.number(way[0]), number, cost, leading_to(target, way[1:])))
+    # The magic number, the types, version 2, no symbols, "arcs are sorted", the start, and the sizes.
+    header = (2125659606, 6, b"vector", 8, b"standard", 2, 0, 0x10000003, 0, len(arcs), 0)
+    parts = [struct.pack("<ii6si8siiQqqq", *header)]
+    for ending, leaving in zip(endings, arcs, strict=True):
+        parts.append(struct.pack("<fq", ending, len(leaving)))
+        parts += [struct.pack("<iifi", *arc) for arc in sorted(leaving)]
+    listed = "".join(f"{label or '<eps>'} {number}\n" for label, number in labels.items())
+    return {"graph/Gr.fst": b"".join(parts), "graph/words.txt": listed.encode()}
+
+
+class Decoder:
+    """Listens afresh to one stretch of sound."""
+
+    def __init__(self, model: Vosk, language: Mapping[str, bytes], beam: str) -> None:
+        self._recogniser = vosk.KaldiRecognizer(model.load(f"{_CAREFUL} {beam}", language), RATE)
         self._recogniser.SetMaxAlternatives(_ALTERNATIVES)
         self._recogniser.SetWords(True)
-        self._heard = 0.0  # Vosk's times run on from one stretch to the next
+        self._heard = 0  # samples: Vosk's times run on from one stretch to the next
+        self._fed = np.zeros(0, np.int16)  # of the stretch in hand
+
+    def listen(self, samples: NDArray[np.int16]) -> None:
+        """Gets on with a stretch that is still growing, so that little is left to do when it ends."""
+        if not np.array_equal(self._fed, samples[: len(self._fed)]):
+            self._finish()
+        self._feed(samples[: len(samples) // _PIECE * _PIECE])
+
+    def _feed(self, samples: NDArray[np.int16]) -> None:
+        if len(samples) > len(self._fed):
+            self._recogniser.AcceptWaveform(samples[len(self._fed) :].tobytes())
+            self._fed = samples
+
+    def _finish(self) -> str:
+        self._heard, self._fed = self._heard + len(self._fed), self._fed[:0]
+        return str(self._recogniser.FinalResult())
 
     def guesses(self, samples: NDArray[np.int16], start: float) -> list[Guess]:
         """The best first. `start` is the time of the first sample."""
-        shift = start - self._heard
-        self._heard += len(samples) / RATE
-        self._recogniser.AcceptWaveform(samples.tobytes())
-        found = json.loads(self._recogniser.FinalResult()).get("alternatives", [])
+        self.listen(samples)
+        self._feed(samples)
+        shift = start - self._heard / RATE
+        found = json.loads(self._finish()).get("alternatives", [])
         guesses = []
         for guess in found:
-            words = [Word(w["word"], w["start"] + shift, w["end"] + shift) for w in guess.get("result", [])]
-            guesses.append(Guess(self._joined(words), found[0]["confidence"] - guess["confidence"]))
+            words: list[Word] = []
+            for piece in guess.get("result", []):
+                word = Word(piece["word"], piece["start"] + shift, piece["end"] + shift)
+                if word.text == _GOES_ON:
+                    word = Word(words[-1].text, words.pop().start, word.end)
+                words.append(word)
+            guesses.append(Guess(tuple(words), found[0]["confidence"] - guess["confidence"]))
         return guesses
-
-    def _joined(self, words: list[Word]) -> tuple[Word, ...]:
-        """Puts each respelt word together again."""
-        texts = tuple(word.text for word in words)
-        for way in sorted(self._respelt, key=len, reverse=True):
-            for at, text in enumerate(texts):
-                if text == way[0] and texts[at : at + len(way)] == way:
-                    whole = Word(self._respelt[way], words[at].start, words[at + len(way) - 1].end)
-                    return (*self._joined(words[:at]), whole, *self._joined(words[at + len(way) :]))
-        return tuple(words)
-
-
-def pairs_of(sentence: Words) -> list[Pair]:
-    return list(pairwise(("", *sentence, "")))

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from narrator.dialogue.language import WordGraph
-from narrator.hearing.expectation import Expectation, grammar
-from narrator.hearing.kaldi import Decoder, Vosk
+from narrator.hearing.expectation import Expectation
+from narrator.hearing.kaldi import NARROW_BEAM, WIDE_BEAM, Decoder, Vosk, language_files
 from narrator.hearing.moonshine import Moonshine
+from narrator.hearing.network import open_network, plain_network
 from narrator.hearing.spelling import Words
 
 _Model = TypeVar("_Model")
@@ -20,14 +21,22 @@ class Listeners:
         self.moonshine = _load(Moonshine, moonshine)
         self.vosk = _load(Vosk, vosk)
         self.names = tuple(name for name in ("vosk", "moonshine") if getattr(self, name))
-        self._decoder = lru_cache(maxsize=6)(self._new_decoder)
+        self._language = lru_cache(maxsize=24)(self._new_language)
+        self._decoder = lru_cache(maxsize=2)(self._new_decoder)  # each holds a copy of the model
 
-    def decoder(self, expected: Expectation, full: bool) -> Decoder:
-        return self._decoder(expected.plain, expected.full if full else None)
+    def decoder(self, expected: Expectation, plain: bool = False) -> Decoder:
+        seats = expected.position.game.table.players
+        return self._decoder(expected.plain, None if plain else expected.full, seats)
 
-    def _new_decoder(self, plain: WordGraph, full: WordGraph | None) -> Decoder:
+    def _new_language(self, plain: WordGraph, full: WordGraph | None, seats: int) -> dict[str, bytes]:
         assert self.vosk
-        return Decoder(self.vosk, grammar(plain, full, self.wake))
+        wake = self.wake
+        network = open_network(plain, full, seats, wake) if full else plain_network(plain, seats, wake)
+        return language_files(self.vosk, network)
+
+    def _new_decoder(self, plain: WordGraph, full: WordGraph | None, seats: int) -> Decoder:
+        assert self.vosk
+        return Decoder(self.vosk, self._language(plain, full, seats), NARROW_BEAM if full else WIDE_BEAM)
 
 
 def _load(kind: Callable[[Path], _Model], folder: Path | None) -> _Model | None:

@@ -16,7 +16,8 @@ from tokenizers import Tokenizer
 
 from narrator import locales
 from narrator.hearing.block import RATE
-from narrator.hearing.spelling import Words
+from narrator.hearing.spelling import Words, numbers
+from narrator.hearing.wake import Features
 
 Floats = NDArray[np.float32]
 Tokens = tuple[int, ...]
@@ -87,10 +88,15 @@ class Passage:
         self._heard = {name: self.memory.pop(name) for name in model.memories if "encoder" in name}
         chances = self._chances(logits)[0]
         self.first = chances[-1]
-        taken = [chances[at, token] for at, token in enumerate(opening[1:])]
+        self.wake: Features = {}
         if wake:
-            taken[0] += chances[0, model.tokens(wake[0])[0]]
-        self.wake = float(np.log(taken).clip(_WORST, 0).sum())
+            ways = [opening[1], model.tokens(wake[0])[0]]
+            rest = [log_chance(chances[at], token, token) for at, token in enumerate(opening[2:], 1)]
+            self.wake = {
+                "moonshine_start": max(log_chance(chances[0], *ways), _WORST),
+                "moonshine_rest": max(sum(rest), _WORST),
+                "moonshine_other_word": float(np.delete(chances[0], [END, *ways]).max()),
+            }
 
     def step(self, tokens: NDArray[np.int64], memory: Memory, rows: Sequence[int]) -> tuple[Floats, Memory]:
         """Adds a row of tokens to each chosen row of `memory`, and gives the chances after each token."""
@@ -101,14 +107,27 @@ class Passage:
     def fits(self, sentences: Sequence[Words], names: frozenset[str]) -> list[Fit]:
         """Scores all the sentences in one pass."""
         spelt = [[self.model.spell(word, word in names) for word in words] for words in sentences]
-        rows = [[token for tokens, _ in words for token in tokens] for words in spelt]
-        width = max(map(len, rows))
-        padded = np.array([row + [END] * (width - len(row)) for row in rows])
-        chances, _ = self.step(padded, self.memory, [0] * len(rows))
+        chances = self._follow([[token for tokens, _ in words for token in tokens] for words in spelt])
         return [
             self._fit([self.first, *row], words, [word in names for word in sentence])
             for row, words, sentence in zip(chances, spelt, sentences, strict=True)
         ]
+
+    def figures(self, sentences: Sequence[Words], names: frozenset[str]) -> list[float]:
+        """How likely each sentence's numbers are when written as figures, as Moonshine often prefers."""
+        model, figures = self.model, {word: str(value) for value, word in enumerate(numbers())}
+        spelt = [[model.spell(figures.get(w, w), w in names)[0] for w in words] for words in sentences]
+        rows = [[token for tokens in words for token in tokens] for words in spelt]
+        digits = {model.tokens(figure)[-1] for figure in figures.values()}
+        return [
+            sum(max(log_chance(chances[at], t, t), _WORST) for at, t in enumerate(row[1:]) if t in digits)
+            for row, chances in zip(rows, self._follow(rows), strict=True)
+        ]
+
+    def _follow(self, rows: list[list[int]]) -> Floats:
+        width = max(map(len, rows))
+        padded = np.array([row + [END] * (width - len(row)) for row in rows])
+        return self.step(padded, self.memory, [0] * len(rows))[0]
 
     def _fit(self, chances: list[Floats], words: list[tuple[Tokens, int]], are_names: list[bool]) -> Fit:
         plain, in_names, shortfalls = [], [], []

@@ -39,7 +39,7 @@ class _Path:
 
 def search(passage: Passage, expected: Expectation) -> tuple[list[Words], Words]:
     """The graph's best sentences, best first, and the free transcript."""
-    graph = expected.full
+    graph = expected.wide
     paths = [_Path(0, 0, END, [_Thread((), graph.start)])]
     finished: dict[Words, float] = {}
     free: list[int] = []

@@ -18,6 +18,12 @@ _CHANGE = 0.4  # each cost is in pieces
 _DROPPED_LETTER = 1.2
 
 
+def numbers() -> list[str]:
+    """From nought."""
+    words: str = locales.load("callouts_words")["alike"]["number"]
+    return words.split()
+
+
 def spellings(word: str, known: Callable[[str], bool]) -> list[Words]:
     if known(word):
         return [(word,)]

@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Literal
 
 from narrator.dialogue.position import Problem, Reading
-from narrator.hearing.evidence import Evidence, Features
+from narrator.hearing.evidence import Evidence
+from narrator.hearing.wake import Features
 
 Action = Literal["record", "answer", "confirm", "unclear"]
 Weights = Mapping[str, Mapping[str, float]]
@@ -24,8 +25,9 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 NOT_UNDERSTOOD = Reading(problem=Problem("not_understood"))
 
 _AT_ONCE = 0.96  # needs no second hearing
-_RECORD, _ANSWER, _REFUSE, _CONFIRM = 0.85, 0.6, 0.6, 0.35
-_ADDRESSED = {"record": 0.9, "answer": 0.7, "confirm": 0.8, "unclear": 0.9}
+_RECORD_PLAIN, _RECORD = 0.82, 0.9  # a missed word is likelier to have changed a sentence that is not plain
+_ANSWER, _REFUSE, _CONFIRM = 0.6, 0.6, 0.35
+_ADDRESSED = {"record": 0.88, "answer": 0.75, "confirm": 0.85, "unclear": 0.9}
 _HOPELESS = 0.03
 
 
@@ -35,11 +37,13 @@ class Verdict:
     reading: Reading
     chance: float  # that this is what was meant
     addressed: float  # that it was said to the narrator
+    plain: bool
 
     @property
     def action(self) -> Action | None:
         action: Action = self.reading.action
-        if action != "unclear" and self.chance < (_RECORD if action == "record" else _ANSWER):
+        needed = _ANSWER if action != "record" else _RECORD_PLAIN if self.plain else _RECORD
+        if action != "unclear" and self.chance < needed:
             action = "confirm"
         return action if self.addressed >= _ADDRESSED[action] else None
 
@@ -64,7 +68,8 @@ def judge(evidence: Evidence) -> Verdict:
     odds = _sum(wake_features(evidence, reading, chance), weights["wake"])
     if chance < (_CONFIRM if reading.meaning else _REFUSE):
         heard, reading = "", NOT_UNDERSTOOD
-    return Verdict(heard, reading, chance, 0.5 + 0.5 * math.tanh(odds / 2))
+    plain = any(rival.features["plain"] for rival in evidence.rivals if " ".join(rival.words) == heard)
+    return Verdict(heard, reading, chance, 0.5 + 0.5 * math.tanh(odds / 2), plain)
 
 
 def likeliest(evidence: Evidence, weights: Weights) -> tuple[str, Reading, float]:

@@ -2,8 +2,9 @@
 
     python -m scripts.hearing.calibrate --cache FOLDER CORPUS_FOLDER...
 
-The ears listen to every recording that is not held out, and all the evidence that they gather is kept
-in the cache. One listener's weights are fitted to the same evidence, less the other's part in it.
+The ears listen to every recording that is not held out, with both listeners and with Moonshine alone, and
+all the evidence is kept in the cache. Vosk's own weights are fitted to the joint evidence without
+Moonshine's part.
 """
 
 import argparse
@@ -19,8 +20,9 @@ from scipy.optimize import minimize
 
 from narrator.hearing import callout, verdict
 from narrator.hearing.ears import Ears
-from narrator.hearing.evidence import Evidence, Features, Hearing, Span
+from narrator.hearing.evidence import Evidence, Hearing, Span
 from narrator.hearing.recording import blocks
+from narrator.hearing.wake import Features
 from narrator.storage import models
 from scripts.hearing import corpus
 
@@ -38,18 +40,18 @@ class Example:
     said: corpus.Said | None  # None if the narrator was not addressed
 
 
-def gather(recording: corpus.Recording) -> list[Example]:
+def gather(recording: corpus.Recording, with_vosk: bool) -> list[Example]:
     kept: list[tuple[Hearing, list[Evidence]]] = []
 
     class Watched(Hearing):
         def _evidence(self, stage: str) -> Evidence:
-            if stage == "first":
+            if stage == "first" or not with_vosk:
                 kept.append((self, []))
             evidence = super()._evidence(stage)
             next(found for hearing, found in kept if hearing is self).append(evidence)
             return evidence
 
-    ears = Ears(recording.wake, models.find("vosk"), models.find("moonshine"))
+    ears = Ears(recording.wake, models.find("vosk") if with_vosk else None, models.find("moonshine"))
     ears.expect(recording.position)
     with patch.object(callout, "Hearing", Watched):
         list(ears.hear(blocks(recording.path)))
@@ -57,22 +59,21 @@ def gather(recording: corpus.Recording) -> list[Example]:
     for hearing, found in kept:
         span = hearing.span
         said = next((s for s in recording.callouts if -_SLACK < span.start - s.start < 2 * _SLACK), None)
-        if not said or span.end > said.end - _SLACK:  # half a callout has no label
-            if len(found) == 1:
+        astray = any(span.start < s.end and s.start < span.end for s in recording.callouts)
+        if span.end > said.end - _SLACK if said else not astray:  # part of a callout has no label
+            if found[-1].kind.endswith("first"):
                 hearing.second()
             examples += [Example(evidence, span, said) for evidence in found]
     return examples
 
 
-def alone(evidence: Evidence, listener: str, other: str) -> Evidence:
+def vosk_alone(evidence: Evidence) -> Evidence:
     def own(features: Features) -> Features:
-        return {name: value for name, value in features.items() if not name.startswith(other)}
+        return {name: value for name, value in features.items() if not name.startswith("moonshine")}
 
-    offered = [rival for rival in evidence.rivals if rival.features[f"{listener}_offered"]]
+    offered = [rival for rival in evidence.rivals if rival.features["vosk_offered"]]
     rivals = [replace(rival, features=own(rival.features)) for rival in offered]
-    return Evidence(
-        f"{listener}_{evidence.kind.rpartition('_')[2]}", rivals, evidence.scene, own(evidence.wake)
-    )
+    return Evidence(evidence.kind.replace("_moonshine", ""), rivals, evidence.scene, own(evidence.wake))
 
 
 def fit(choices: list[Choice]) -> dict[str, float]:
@@ -128,9 +129,7 @@ def weights_for(examples: list[Example]) -> verdict.Weights:
 def by_kind(examples: list[Example]) -> dict[str, list[Example]]:
     kinds: dict[str, list[Example]] = {}
     for one in examples:
-        views = [one.evidence, alone(one.evidence, "vosk", "moonshine")]
-        if one.evidence.kind.endswith("second"):
-            views.append(alone(one.evidence, "moonshine", "vosk"))
+        views = [one.evidence, *([vosk_alone(one.evidence)] if one.evidence.kind.startswith("vosk") else [])]
         for view in views:
             kinds.setdefault(view.kind, []).append(replace(one, evidence=view))
     return kinds
@@ -147,10 +146,10 @@ def main() -> None:
     examples = []
     for folder in args.folders:
         for recording in corpus.recordings(folder):
-            if not recording.held_out:
-                kept = args.cache / f"{folder.name}-{recording.path.stem}.pickle"
+            for with_vosk in () if recording.held_out else (True, False):
+                kept = args.cache / f"{folder.name}-{recording.path.stem}-{with_vosk}.pickle"
                 if not kept.exists():
-                    kept.write_bytes(pickle.dumps(gather(recording)))
+                    kept.write_bytes(pickle.dumps(gather(recording, with_vosk)))
                 examples += pickle.loads(kept.read_bytes())
     weights = {kind: weights_for(found) for kind, found in sorted(by_kind(examples).items())}
     verdict.WEIGHTS.write_text(json.dumps({"version": 1, "weights": weights}, indent=1) + "\n", "utf-8")

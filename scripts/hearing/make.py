@@ -2,7 +2,8 @@
 
     python -m scripts.hearing.make FOLDER [--seed N]
 
-It writes `calm/` and `noisy/` (the same kinds of callout, 22 and 11 dB above the talk) and `chatter/`.
+It writes `calm/` and `noisy/` (the same kinds of callout, 22 and 11 dB above the talk), and `calm-talk/`
+and `noisy-talk/`, where nobody addresses the narrator.
 """
 
 import argparse
@@ -29,6 +30,7 @@ Sound = NDArray[np.float64]
 
 _SCRIPT = tomllib.loads(Path(__file__).with_name("callouts.toml").read_text("utf-8"))
 _FOLDERS = {"calm": 22, "noisy": 11}
+_CHATTER = {"calm-talk": 18, "noisy-talk": 9}
 _NUMBERS = ("one", "two", "three", "four", "five", "six")
 _OPENINGS = ("Narrator, ", "Narrator, ", "Narrator, ", "Hey narrator, ", "Narrator.|")  # | is a pause
 
@@ -43,9 +45,8 @@ class Room:
         )
         room.add_microphone(middle)
         for angle in np.arange(7) * 0.9:
-            room.add_source(
-                middle + [*(dice.uniform(0.7, 1.3) * np.array([np.cos(angle), np.sin(angle)])), 0.4]
-            )
+            away = dice.uniform(0.7, 1.3)
+            room.add_source(middle + np.array([away * np.cos(angle), away * np.sin(angle), 0.4]))
         room.compute_rir()
         self._echoes = room.rir[0]
 
@@ -105,10 +106,9 @@ def _lines(
     for kind in sorted(scene.keys() - {"phase", "extras"}):
         for line in scene[kind]:
             tries = [room.fill(line) for _ in range(40)]  # not every player can be named in every line
-            say = next(text for text in tries if kind == "nothing" or understand(text, position).meaning)
-            label = (
-                {"nothing": True} if kind == "nothing" else corpus.means(understand(say, position).meaning)
-            )
+            meanings = {text: understand(text.replace("|", " "), position).meaning for text in tries}
+            say = next(text for text in tries if kind == "nothing" or meanings[text])
+            label = {"nothing": True} if kind == "nothing" else corpus.means(meanings[say])
             yield {"spoken": dice.choice(_OPENINGS) + say, "say": say, "means": label, "kind": kind}
 
 
@@ -139,8 +139,9 @@ def make(root: Path, seed: int) -> list[Path]:
     dice = random.Random(seed)
     for name, above in _FOLDERS.items():
         _folder(root / name, above, _SCRIPT["scene"], dice)
-    _folder(root / "chatter", 18, [{"phase": phase} for phase in ("proposal", "vote", "quest")], dice)
-    return [root / name for name in (*_FOLDERS, "chatter")]
+    for name, above in _CHATTER.items():
+        _folder(root / name, above, [{"phase": phase} for phase in ("proposal", "vote", "quest")], dice)
+    return [root / name for name in (*_FOLDERS, *_CHATTER)]
 
 
 if __name__ == "__main__":

@@ -21,8 +21,8 @@ from scripts.hearing import corpus
 
 _STEP = 0.1
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_ANY_TIME = """whose turn is leader, who is the leader, who's the next leader, what's the score, which quest is this,
-how many go on this quest, how many rejections, how many fails does this quest need,
+_ANY_TIME = """whose turn is leader, who is the leader, who's the next leader, what's the score,
+which quest is this, how many go on this quest, how many rejections, how many fails does this quest need,
 how many evil players are there, undo, undo that, redo"""
 
 

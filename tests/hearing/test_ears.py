@@ -24,12 +24,20 @@ def records(decisions):
     [
         ("deal", ["Narrator, start the night."], ("record", {"start_night": True})),
         ("proposal", ["Narrator, the team is Alice, David and Frank."], ("record", {"team": [1, 4, 6]})),
-        ("proposal", ["Narrator, I choose Alice and David,", 0.7, "and Frank."], ("record", {"team": [1, 4, 6]})),
+        (
+            "proposal",
+            ["Narrator, I choose Alice and David,", 0.7, "and Frank."],
+            ("record", {"team": [1, 4, 6]}),
+        ),
         ("proposal", ["Hey narrator, who is the leader?"], ("answer", {"ask": "leader"})),
         ("vote", ["Narrator, five approve, two reject."], FIVE_TO_TWO),
         ("vote", ["Narrator, five approve,", 0.35, "two reject."], FIVE_TO_TWO),
         ("quest", ["Narrator!", 1.5, "We got two fails."], TWO_FAILS),
-        ("quest", ["I don't believe a word of it.", 0.3, "Narrator, two fails.", 0.9, "I told you so."], TWO_FAILS),
+        (
+            "quest",
+            ["I don't believe a word of it.", 0.3, "Narrator, two fails.", 0.9, "I told you so."],
+            TWO_FAILS,
+        ),
         ("assassination", ["Narrator, the assassin picks Grace."], ("record", {"target": 7})),
     ],
 )
@@ -61,7 +69,9 @@ def test_an_impossible_report_gets_its_reason(phase, words, reason):
     assert (decision.action, decision.reading.problem.reason) == ("unclear", reason)
 
 
-@pytest.mark.parametrize("words", ["I hope the quest fails.", "what if there are two fails?", "don't undo that."])
+@pytest.mark.parametrize(
+    "words", ["I hope the quest fails.", "what if there are two fails?", "don't undo that."]
+)
 def test_wishes_and_guesses_record_nothing(words):
     assert not records(hear(sound(f"Narrator, {words}"), position("quest")))
 
@@ -95,7 +105,9 @@ def test_an_answer_needs_no_wake_word_only_just_after_the_question():
     assert hear(yes, position("quest", question="yes_no", open=True), own_words="Yes, that's right.") == []
 
 
-@pytest.mark.parametrize("words", ["Two fails.", "Yes, but I never trusted him anyway.", "I know what you did."])
+@pytest.mark.parametrize(
+    "words", ["Two fails.", "Yes, but I never trusted him anyway.", "I know what you did."]
+)
 def test_other_talk_is_no_answer(words):
     assert hear(sound(words), position("quest", question="yes_no", open=True)) == []
 
@@ -130,7 +142,9 @@ def test_one_listener_carries_the_game(listener):
     said = sound("Four approve, three reject.", 1.5, "Narrator, five approve, two reject.")
     assert acts(hear(said, position("vote"), using=ears((listener,)))) == [FIVE_TO_TWO]
     asked = position("vote", question="yes_no", open=True)
-    assert acts(hear(sound("Yes, that's right."), asked, using=ears((listener,)))) == [("answer", {"yes": True})]
+    assert acts(hear(sound("Yes, that's right."), asked, using=ears((listener,)))) == [
+        ("answer", {"yes": True})
+    ]
 
 
 @pytest.mark.parametrize(

@@ -44,8 +44,13 @@ def test_a_stereo_recording_at_another_rate(save, tmp_path):
 
 
 def test_typed_lines_get_one_object_each(save, tmp_path):
-    (tmp_path / "lines.TXT").write_bytes("\ufeffNarrator, 1 fail\r\n\r\nfour fails\r\nwho is the leader?".encode())
-    found = [json.loads(line) for line in narrator("hear", "--game", save, tmp_path / "lines.TXT").stdout.splitlines()]
+    (tmp_path / "lines.TXT").write_bytes(
+        "\ufeffNarrator, 1 fail\r\n\r\nfour fails\r\nwho is the leader?".encode()
+    )
+    found = [
+        json.loads(line)
+        for line in narrator("hear", "--game", save, tmp_path / "lines.TXT").stdout.splitlines()
+    ]
     assert [(line["action"], line["means"]) for line in found] == [
         ("record", {"succeeded": False, "fails": 1}),
         ("unclear", None),
@@ -76,7 +81,9 @@ def test_a_recording_that_is_cut_short_ends_early(tmp_path, ending):
     assert 3 < len(list(blocks(path))) * BLOCK / RATE < 6
 
 
-@pytest.mark.parametrize("samples", [np.zeros(0), np.zeros(5 * RATE), np.sign(np.sin(np.arange(5 * RATE) / 9))])
+@pytest.mark.parametrize(
+    "samples", [np.zeros(0), np.zeros(5 * RATE), np.sign(np.sin(np.arange(5 * RATE) / 9))]
+)
 def test_nothing_silence_and_a_clipped_tone_give_no_decision(samples):
     assert hear(samples, position("quest", question="yes_no", open=True)) == []
 

@@ -21,7 +21,11 @@ FIVE = {"approved": True, "approvals": 5}
         ({"succeeded": True}, [(4.2, "record", {"succeeded": True, "fails": 0})], {"right": 1}),
         ({"nothing": True}, [(4.2, "unclear", {})], {"right": 1}),
         ({"nothing": True}, [(4.2, "record", FIVE)], {"wrong": 1}),
-        (FIVE, [(1.0, "unclear", {}), (6.1, "record", FIVE)], {"missed": 1, "stray records": 1, "stray replies": 1}),
+        (
+            FIVE,
+            [(1.0, "unclear", {}), (6.1, "record", FIVE)],
+            {"missed": 1, "stray records": 1, "stray replies": 1},
+        ),
     ],
 )
 def test_outcomes(label, heard, counts):
