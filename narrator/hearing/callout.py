@@ -23,19 +23,23 @@ from narrator.hearing.wake import against_any_word, lead_in
 # All in seconds.
 _BEFORE_ALARM, _AFTER_ALARM = 0.9, 0.45  # the wake word begins between these, and a short one is then over
 _DIP = 0.12
+_NEXT_WORD = 0.4
 _CUT_OFF = 0.05  # a word that ends this near the end of the sound may not be over
-_LOOK_EVERY, _LOOK_IN_NOISE = 0.9, 0.6
+_LOOK_EVERY, _LOOK_IN_NOISE = 1.2, 0.75
 _UNSEEN = 0.2  # in noise or doubt, the most of a wait that may pass without a look
 _WAIT_PLAIN, _WAIT_OTHER, _WAIT_OPEN_ENDED = 0.22, 0.42, 0.6
 _WAIT_DOUBT, _WAIT_TO_ASK = 0.33, 0.75
 _WAIT_MIDWAY = 0.8
 _WAIT_UNFINISHED = 1.2
 _WAIT_AFTER_WAKE = 3.0
+_UNEXPLAINED = 1.0  # of further speech that adds no words: it may have changed their sense
 _LONGEST, _LONGEST_IN_NOISE, _LONGEST_ANSWER = 11.0, 7.0, 4.0
 
 _WAKE_BEHIND = 3.0  # the wake word must be in a guess this close to Vosk's best, and closer if it is faint
+_ANOTHER_WORD = -3.5  # see `against_any_word`
 _FAINT = 5.0  # decibels above the talk
 _WAKE_ALONE = -9.0  # without Vosk, it must be this likely to Moonshine
+_IN_SILENCE, _SILENCE = 3.0, 28.0  # or this much less, at this many decibels above the talk
 
 
 class Callout:
@@ -55,6 +59,7 @@ class Callout:
         self._hearing: Hearing | None = None
         self._verdict: Verdict | None = None
         self._reheard = False
+        self._first_ends: dict[str, float] = {}  # where each sentence first seemed to end
 
     def step(self, expected: Expectation) -> Verdict | None:
         """Call after each block. Sets `over` when there is a verdict, or will never be one."""
@@ -70,14 +75,21 @@ class Callout:
         self._measure()
         if self._tape.level(now - 2 * STEP, now, 0) > self.span.threshold:
             self._loud_until = now
-        if self._should_look(now):
+        self.over = self.span.signs.get("vosk_any_word", 0) < _ANOTHER_WORD
+        if not self.over and self._should_look(now):
             self._look(expected)
         return None if self.over else self._conclude(expected, now)
+
+    def covers(self, alarm: float) -> bool:
+        """Whether a new alarm would be for the same wake word."""
+        if not self.span.wake:
+            return False
+        return alarm < (self._wake_end + _AFTER_ALARM if self.woken else self._alarm + 0.25)
 
     def listen_ahead(self, expected: Expectation) -> None:
         """While the caller speaks, does the work that the next look would otherwise begin with."""
         if self._listeners.vosk and self._loud_until > self._looked:
-            if self._doubt == 0 and self.span.voice - self.span.talk > 2 * _FAINT:
+            if self._distinct:
                 self._weigh_wake()
             self._listeners.decoder(expected).listen(self._tape.sound(self._opening, self._tape.now))
 
@@ -85,6 +97,11 @@ class Callout:
         """The position has changed, so what was made of the words no longer holds."""
         self._hearing = self._verdict = None
         self._loud_until = self._tape.now
+
+    @property
+    def _distinct(self) -> bool:
+        """Whether the wake word was clear enough to be worth some waiting and some work."""
+        return self._doubt == 0 and self.span.voice - self.span.talk > 2 * _FAINT
 
     def _measure(self) -> None:
         voice = self._tape.level(self.span.start, max(self.span.end, self.span.start + 0.6), 80)
@@ -106,7 +123,9 @@ class Callout:
                 self.woken = self._doubt <= min(_WAKE_BEHIND, self.span.voice - self.span.talk - _FAINT)
         elif self._listeners.moonshine:
             signs = Passage(self._listeners.moonshine, tape.sound(span.start, tape.now), span.wake).wake
-            self.woken = signs["moonshine_start"] + signs["moonshine_rest"] > _WAKE_ALONE
+            self._measure()
+            least = _WAKE_ALONE - _IN_SILENCE * (self.span.voice - self.span.talk > _SILENCE)
+            self.woken = signs["moonshine_start"] + signs["moonshine_rest"] > least
             self._wake_end = span.start + 0.3 + 0.04 * len("".join(span.wake))
         self.over = not self.woken
         self._looked, self._loud_until = tape.now - STEP, tape.now
@@ -123,10 +142,11 @@ class Callout:
 
     def _should_look(self, now: float) -> bool:
         since, dip = now - self._looked, now - self._loud_until >= _DIP
-        if dip and since >= _DIP and self._ending.whole and self._looked - self.span.end < _CUT_OFF:
+        if dip and since >= _DIP and self._ending.legal and self._looked - self.span.end < _CUT_OFF:
             return True
         if self._loud_until > self._looked and dip:
-            return since > max(_DIP, (now - self.span.start) / 10)  # a long callout costs more to look at
+            rest = _DIP if self._ending.legal or not self._listeners.vosk else _NEXT_WORD
+            return since > max(rest, (now - self.span.start) / 10)  # a long callout costs more to look at
         if self.span.clear:
             return self._loud_until > self._looked and since > _LOOK_EVERY
         return since > _LOOK_IN_NOISE
@@ -154,13 +174,14 @@ class Callout:
             self._weigh_wake()
             self._hearing = Hearing(self._listeners, expected, self._tape, self.span, self._heard)
             self._verdict = judge(self._hearing.first())
+            self._first_ends.setdefault(self._verdict.heard, self.span.end)
             self._reheard = not self._listeners.vosk
         return self._hearing, self._verdict
 
     def _conclude(self, expected: Expectation, now: float) -> Verdict | None:
         pause = now - self.span.end
         if self.span.end <= self._wake_end + 0.1 and not self._ending.whole:
-            self.over = pause > (_WAIT_UNFINISHED if self._doubt else _WAIT_AFTER_WAKE)
+            self.over = pause > (_WAIT_AFTER_WAKE if self._distinct else _WAIT_MIDWAY)
             return None
         wait = self._wait(expected)
         if pause < wait:
@@ -178,6 +199,8 @@ class Callout:
             verdict = self._verdict = judge(hearing.second())
             self._reheard = True
         self.over = verdict.hopeless or pause >= self._wait(expected)
+        if self.span.end - self._first_ends.setdefault(verdict.heard, self.span.end) > _UNEXPLAINED:
+            verdict = verdict.doubted()
         return verdict if self.over else None
 
     def _wait(self, expected: Expectation) -> float:

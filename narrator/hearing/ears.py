@@ -24,7 +24,7 @@ from narrator.hearing.verdict import Action, Verdict
 
 _MOST_CALLOUTS = 4
 _RISE = 9.0  # decibels, at the start of a phrase
-_ABOVE_TALK, _SPOTTER_COPES = 5.0, 22.0  # decibels
+_ABOVE_TALK, _SPOTTER_COPES = 5.5, 22.0  # decibels
 _SURE_ANSWER = 0.9
 _LAST_SILENCE = 1.5  # seconds, added to a recording's end
 
@@ -90,8 +90,8 @@ class Ears:
         tape, new = self._tape, []
         onset = self._phrase_began()
         if self._spotter:
-            waiting = any(callout.span.wake and not callout.woken for callout in self._callouts)
-            if self._spotter.spots(block.samples) or (self._rose_above_talk() and not waiting):
+            alarm = self._spotter.spots(block.samples) or self._rose_above_talk()
+            if alarm and not any(callout.covers(tape.now) for callout in self._callouts):
                 new.append(Callout(self._listeners, tape, self._wake))
         elif onset is not None:
             new.append(Callout(self._listeners, tape, self._wake, onset))

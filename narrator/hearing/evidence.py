@@ -1,7 +1,8 @@
 """All that the listeners make of one callout: rival sentences, each with its measurements.
 
 A first hearing has Moonshine score Vosk's best few sentences. If that leaves doubt, a second lets
-Moonshine suggest its own, has Vosk listen again to cleaned sound for plain callouts alone, and scores them all.
+Moonshine suggest its own, has Vosk listen again to cleaned sound for plain callouts alone, and
+scores them all.
 """
 
 from dataclasses import asdict, dataclass, field
@@ -24,7 +25,7 @@ from narrator.hearing.wake import Features
 _FIRST, _SECOND = 7, 6  # how many sentences each of Vosk's passes may put forward
 _LETTER = 1.2  # what a letter's difference from one of Vosk's guesses costs, in its log likelihood
 _FARTHEST, _UNHEARD = 25.0, 9.0
-_CLEAR = 20.0  # decibels above the talk, from which Vosk can afford its full grammar
+_FAIR, _CLEAR = 17.0, 20.0  # decibels above the talk: Moonshine can tell any wording; levels show each word
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Hearing:
     def second(self) -> Evidence:
         expected, span = self._expected, self.span
         if self._passage:
-            self._found, free = search(self._passage, expected)
+            self._found, free = search(self._passage, expected, span.voice - span.talk >= _FAIR)
             self._free = free[: free.index(span.wake[0])] if span.wake and span.wake[0] in free else free
         if self._listeners.vosk:
             sound = cleaned(self._sound, self._before)

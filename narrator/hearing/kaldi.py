@@ -23,13 +23,14 @@ from narrator.hearing.block import RATE
 from narrator.hearing.network import UNKNOWN, Network
 from narrator.hearing.spelling import Words, spellings
 
-_ALTERNATIVES = 60
+_ALTERNATIVES = 40
 # The lattice is tidied once, at the end: in noise, doing that piece by piece can take seconds.
 _CAREFUL = "--frames-per-chunk=42 --determinize-max-delay=2000 --determinize-min-chunk-size=1000"
-NARROW_BEAM = "--beam=14 --lattice-beam=6.5 --max-active=900"
-WIDE_BEAM = "--beam=17 --lattice-beam=9 --max-active=2000"
+NARROW_BEAM = "--beam=14 --lattice-beam=5.5 --max-active=800"
+WIDE_BEAM = "--beam=16 --lattice-beam=9 --max-active=1500"
 _HASTY = "--beam=10 --lattice-beam=1 --max-active=1000 --frames-per-chunk=21"
 _NO_DITHER = "--dither=0"  # so that the same sound always gives the same words
+_RENEW_EVERY = 80  # uses: a recogniser grows faster, and larger, as it unfolds the language
 _SPOT_EVERY = 3  # blocks
 _PIECE = RATE // 5  # Vosk's own step, so that it makes no difference how a stretch was fed
 _GOES_ON = "+"  # the label of each later piece of a respelt word
@@ -53,6 +54,7 @@ class Vosk:
         vosk.SetLogLevel(-2)
         self._folder = folder
         self._stock = self.load(_HASTY, {})
+        self._warm, self._uses = lru_cache(self.recogniser), 0
         self.number = lru_cache(maxsize=4096)(self._stock.vosk_model_find_word)
         self.spell = lru_cache(maxsize=4096)(self._spell)
 
@@ -66,9 +68,12 @@ class Vosk:
         ways = [" ".join(sum(way, ())) for words in phrases for way in product(*map(self.spell, words))]
         return vosk.KaldiRecognizer(self._stock, RATE, *([json.dumps(ways)] if ways else []))
 
-    def best(self, samples: NDArray[np.int16], phrases: Iterable[Words] = ()) -> tuple[Words, float]:
+    def best(self, samples: NDArray[np.int16], phrases: tuple[Words, ...] = ()) -> tuple[Words, float]:
         """Its words and their log likelihood."""
-        recogniser = self.recogniser(phrases)
+        self._uses += 1
+        if self._uses % _RENEW_EVERY == 0:
+            self._warm.cache_clear()
+        recogniser = self._warm(phrases)
         recogniser.SetMaxAlternatives(1)
         recogniser.AcceptWaveform(samples.tobytes())
         guess = json.loads(recogniser.FinalResult())["alternatives"][0]

@@ -12,6 +12,7 @@ from narrator.hearing.moonshine import Moonshine
 from narrator.hearing.network import open_network, plain_network
 from narrator.hearing.spelling import Words
 
+_Key = tuple[WordGraph, WordGraph | None, int]
 _Model = TypeVar("_Model")
 
 
@@ -22,21 +23,25 @@ class Listeners:
         self.vosk = _load(Vosk, vosk)
         self.names = tuple(name for name in ("vosk", "moonshine") if getattr(self, name))
         self._language = lru_cache(maxsize=24)(self._new_language)
-        self._decoder = lru_cache(maxsize=2)(self._new_decoder)  # each holds a copy of the model
+        self._decoders: dict[bool, tuple[_Key, Decoder]] = {}
 
     def decoder(self, expected: Expectation, plain: bool = False) -> Decoder:
-        seats = expected.position.game.table.players
-        return self._decoder(expected.plain, None if plain else expected.full, seats)
+        assert self.vosk
+        key = expected.plain, None if plain else expected.full, expected.position.game.table.players
+        if plain in self._decoders and self._decoders[plain][0] != key:
+            del self._decoders[plain]  # first, because each holds a copy of the model
+        if plain not in self._decoders:
+            self._decoders[plain] = (
+                key,
+                Decoder(self.vosk, self._language(*key), WIDE_BEAM if plain else NARROW_BEAM),
+            )
+        return self._decoders[plain][1]
 
     def _new_language(self, plain: WordGraph, full: WordGraph | None, seats: int) -> dict[str, bytes]:
         assert self.vosk
         wake = self.wake
         network = open_network(plain, full, seats, wake) if full else plain_network(plain, seats, wake)
         return language_files(self.vosk, network)
-
-    def _new_decoder(self, plain: WordGraph, full: WordGraph | None, seats: int) -> Decoder:
-        assert self.vosk
-        return Decoder(self.vosk, self._language(plain, full, seats), NARROW_BEAM if full else WIDE_BEAM)
 
 
 def _load(kind: Callable[[Path], _Model], folder: Path | None) -> _Model | None:

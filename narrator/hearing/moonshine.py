@@ -49,6 +49,7 @@ class Moonshine:
         options.log_severity_level = 4
         options.enable_cpu_mem_arena = False  # or the longest sentence's memory is kept for good
         options.add_session_config_entry("session.disable_quant_qdq", "1")  # unpack once, not at each step
+        options.add_session_config_entry("session.disable_prepacking", "1")  # 60 MB less, and no slower
         self.encoder, self.decoder = (
             onnxruntime.InferenceSession(str(folder / f"{name}_quantized.onnx"), options)
             for name in ("encoder_model", "decoder_model_merged")

@@ -37,9 +37,9 @@ class _Path:
     threads: list[_Thread]
 
 
-def search(passage: Passage, expected: Expectation) -> tuple[list[Words], Words]:
-    """The graph's best sentences, best first, and the free transcript."""
-    graph = expected.wide
+def search(passage: Passage, expected: Expectation, wide: bool) -> tuple[list[Words], Words]:
+    """The graph's best sentences, best first, and the free transcript. In noise, `wide` only misleads."""
+    graph = expected.wide if wide else expected.full
     paths = [_Path(0, 0, END, [_Thread((), graph.start)])]
     finished: dict[Words, float] = {}
     free: list[int] = []

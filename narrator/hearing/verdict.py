@@ -9,7 +9,7 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -28,6 +28,7 @@ _AT_ONCE = 0.96  # needs no second hearing
 _RECORD_PLAIN, _RECORD = 0.82, 0.9  # a missed word is likelier to have changed a sentence that is not plain
 _ANSWER, _REFUSE, _CONFIRM = 0.6, 0.6, 0.35
 _ADDRESSED = {"record": 0.88, "answer": 0.75, "confirm": 0.85, "unclear": 0.9}
+_ADDRESSED_ALONE = 0.95
 _HOPELESS = 0.03
 
 
@@ -38,6 +39,7 @@ class Verdict:
     chance: float  # that this is what was meant
     addressed: float  # that it was said to the narrator
     plain: bool
+    alone: bool  # only one listener heard it
 
     @property
     def action(self) -> Action | None:
@@ -45,7 +47,12 @@ class Verdict:
         needed = _ANSWER if action != "record" else _RECORD_PLAIN if self.plain else _RECORD
         if action != "unclear" and self.chance < needed:
             action = "confirm"
+        if action == "record" and self.alone and self.addressed < _ADDRESSED_ALONE:
+            action = "confirm"
         return action if self.addressed >= _ADDRESSED[action] else None
+
+    def doubted(self) -> "Verdict":
+        return replace(self, chance=min(self.chance, _ANSWER))
 
     @property
     def sure(self) -> bool:
@@ -68,8 +75,9 @@ def judge(evidence: Evidence) -> Verdict:
     odds = _sum(wake_features(evidence, reading, chance), weights["wake"])
     if chance < (_CONFIRM if reading.meaning else _REFUSE):
         heard, reading = "", NOT_UNDERSTOOD
+    alone = not evidence.kind.startswith("vosk_moonshine")
     plain = any(rival.features["plain"] for rival in evidence.rivals if " ".join(rival.words) == heard)
-    return Verdict(heard, reading, chance, 0.5 + 0.5 * math.tanh(odds / 2), plain)
+    return Verdict(heard, reading, chance, 0.5 + 0.5 * math.tanh(odds / 2), plain, alone)
 
 
 def likeliest(evidence: Evidence, weights: Weights) -> tuple[str, Reading, float]:

@@ -24,7 +24,7 @@ def against_any_word(vosk: Vosk, tape: Tape, wake: Words, start: float, end: flo
     sound = tape.sound(start - 0.3, end + 0.15)
     greetings = locales.load("hearing")["greetings"].split()
     any_words, any_score = vosk.best(sound)
-    words, score = vosk.best(sound, [wake, *((greeting, *wake) for greeting in greetings)])
+    words, score = vosk.best(sound, (wake, *((greeting, *wake) for greeting in greetings)))
     greeted = words[:1] != wake[:1] and words[:1] == any_words[:1]
     return {
         "vosk_any_word": min(max(score - any_score, -20), 8) / 4,

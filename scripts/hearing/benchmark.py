@@ -3,6 +3,7 @@
     python -m scripts.hearing.benchmark [FOLDER...]
 
 A folder holds recordings and `labels.jsonl`, or folders that do. With none, a small corpus is made.
+"Held out" is the third of the recordings that calibration leaves out.
 """
 
 import argparse
@@ -70,16 +71,16 @@ def _narrator(only: str | None, recording: corpus.Recording) -> Iterator[corpus.
     return (corpus.Heard(d.at, d.took, d.action, corpus.means(d.reading.meaning)) for d in decisions)
 
 
-def _measure(folder: Path, system: str, hear: Hear, held_out: bool) -> None:
+def _measure(folder: Path, system: str, hear: Hear) -> None:
     scores: dict[str, corpus.Score] = defaultdict(corpus.Score)
     busy = seconds = 0.0
     for recording in corpus.recordings(folder):
-        if recording.held_out or not held_out:
-            listening, began = hear(recording), time.process_time()
-            heard = list(listening)
-            busy, seconds = busy + time.process_time() - began, seconds + recording.seconds
-            for kind, score in corpus.score(recording, heard).items():
-                scores[kind].add(score)
+        listening, began = hear(recording), time.process_time()
+        heard = list(listening)
+        busy, seconds = busy + time.process_time() - began, seconds + recording.seconds
+        found = corpus.score(recording, heard)
+        for kind, score in (found | ({"held out": found["all"]} if recording.held_out else {})).items():
+            scores[kind].add(score)
     _report(folder.name, system, scores.pop("all", corpus.Score()), f"{busy / max(seconds, 1):.1%}")
     for kind, score in sorted(scores.items()):
         _report(f"{folder.name}: {kind}", system, score, "")
@@ -89,7 +90,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folders", type=Path, nargs="*")
     parser.add_argument("--only", choices=_LISTENERS, help="one listener alone")
-    parser.add_argument("--held-out", action="store_true", help="only the third that calibration leaves out")
     parser.add_argument("--no-stock", action="store_true", help="leave out stock Vosk")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -100,9 +100,9 @@ def main() -> None:
         _row(*(column.capitalize() for column in _COLUMNS))
         _row(*["---"] * len(_COLUMNS))
         for folder in folders:
-            _measure(folder, args.only or "narrator", partial(_narrator, args.only), args.held_out)
+            _measure(folder, args.only or "narrator", partial(_narrator, args.only))
             if not args.no_stock:
-                _measure(folder, "stock Vosk", stock.hear, args.held_out)
+                _measure(folder, "stock Vosk", stock.hear)
 
 
 if __name__ == "__main__":

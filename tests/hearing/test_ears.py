@@ -76,6 +76,21 @@ def test_wishes_and_guesses_record_nothing(words):
     assert not records(hear(sound(f"Narrator, {words}"), position("quest")))
 
 
+@pytest.mark.parametrize("opening", ["Generator,", "Operator,", "Traitor,", "Later,", "Tell the narrator"])
+def test_a_rhyme_or_a_mention_is_not_the_wake_word(opening):
+    assert not records(hear(sound(f"{opening} two fails."), position("quest")))
+
+
+def test_a_sorry_waits_for_the_correction():
+    said = sound("Narrator, Carol, David and Emma, sorry,", 0.7, "Carol, David and Frank.")
+    assert acts(hear(said, position("proposal"))) == [("record", {"team": [3, 4, 6]})]
+
+
+def test_seats_called_slowly_are_one_team():
+    said = sound("Narrator, seat two,", 0.6, "seat four,", 0.6, "seat six.")
+    assert acts(hear(said, position("proposal"))) == [("record", {"team": [2, 4, 6]})]
+
+
 def test_talk_gets_no_reply():
     talk = sound("Two fails.", 1.0, "The quest failed.", 1.0, "Ask the generator about no fails.")
     assert hear(talk, position("quest")) == []
