@@ -43,7 +43,8 @@ class Model:
     title: str
     path: str  # what `find` returns, within the models folder
     files: tuple[File, ...]
-    unpacked: tuple[str, ...] = ()  # for an archive: the files that show it has been unpacked
+    # For an archive: its chief files and their sizes. Vosk crashes on one that is cut short.
+    unpacked: tuple[tuple[str, int], ...] = ()
 
     @property
     def size(self) -> int:
@@ -97,7 +98,12 @@ MODELS = {
                 "https://alphacephei.com/vosk/models/",
             ),
         ),
-        unpacked=("am/final.mdl", "conf/mfcc.conf", "graph/Gr.fst", "graph/HCLr.fst"),
+        unpacked=(
+            ("am/final.mdl", 15_962_575),
+            ("conf/mfcc.conf", 1),
+            ("graph/Gr.fst", 24_013_795),
+            ("graph/HCLr.fst", 22_416_994),
+        ),
     ),
     "moonshine": Model(
         "Moonshine listener",
@@ -156,7 +162,7 @@ def find(name: str) -> Path | None:
     """A listener's folder or a voice's .onnx file, if all of it is there."""
     model, root = MODELS[name], folders.models()
     if model.unpacked:
-        whole = all(_size(root / model.path / part) for part in model.unpacked)
+        whole = all((_size(root / model.path / part) or 0) >= size for part, size in model.unpacked)
     else:
         whole = all(_size(root / file.path) == file.size for file in model.files)
     return root / model.path if whole else None

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 from functools import cache, lru_cache
+from unittest.mock import patch
 
 import numpy as np
+import onnxruntime
 import soxr
 
 from narrator.hearing.block import RATE
 from narrator.hearing.ears import Ears
 from narrator.hearing.recording import cut
-from narrator.speaking import voices
+from narrator.speaking import piper_engine, voices
+from narrator.speaking.pronunciation import pronounceable
 from narrator.storage import models
 from scripts.hearing import corpus
 
@@ -22,8 +25,16 @@ def position(phase, names=NAMES, **fields):
 
 
 @cache
+def _piper(voice):
+    return piper_engine._load(str(models.find(voice)))
+
+
+@cache
 def speech(text, voice="ljspeech"):
-    return soxr.resample(voices.render(text, voice), voices.RATE, RATE)
+    """Without Piper's random variation, so that every run hears the same sound."""
+    with patch.multiple(piper_engine, NOISE=0, RHYTHM_NOISE=0):
+        sound = piper_engine._say(_piper(voice), pronounceable(text, voice), 1, onnxruntime.RunOptions())
+    return soxr.resample(voices._polished(sound), voices.RATE, RATE)
 
 
 def sound(*parts):

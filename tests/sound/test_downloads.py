@@ -68,7 +68,7 @@ def hub(folder, monkeypatch):
     monkeypatch.setenv("HF_ENDPOINT", server.address)
     table = {
         "plain": Model("plain model", "plain", (entry("plain/a.json"), entry("plain/b.onnx"))),
-        "packed": Model("packed model", "packed", (entry("packed.zip"),), unpacked=("am/final.mdl",)),
+        "packed": Model("packed model", "packed", (entry("packed.zip"),), unpacked=(("am/final.mdl", 1),)),
     }
     monkeypatch.setattr(models, "MODELS", table)
     yield server
