@@ -16,6 +16,7 @@ from typing import Literal
 
 from narrator.dialogue.position import Problem, Reading
 from narrator.hearing.evidence import Evidence
+from narrator.hearing.spelling import numbers
 from narrator.hearing.wake import Features
 
 Action = Literal["record", "answer", "confirm", "unclear"]
@@ -24,11 +25,10 @@ Weights = Mapping[str, Mapping[str, float]]
 WEIGHTS = Path(__file__).with_name("weights.json")
 NOT_UNDERSTOOD = Reading(problem=Problem("not_understood"))
 
-_AT_ONCE = 0.96  # needs no second hearing
+_AT_ONCE, _AT_ONCE_PLAIN = 0.995, 0.96  # needs no second hearing
 _RECORD_PLAIN, _RECORD = 0.82, 0.9  # a missed word is likelier to have changed a sentence that is not plain
 _ANSWER, _REFUSE, _CONFIRM = 0.6, 0.6, 0.35
-_ADDRESSED = {"record": 0.88, "answer": 0.75, "confirm": 0.85, "unclear": 0.9}
-_ADDRESSED_ALONE = 0.95
+_ADDRESSED = {"record": 0.92, "record alone": 0.95, "answer": 0.75, "confirm": 0.85, "unclear": 0.9}
 _HOPELESS = 0.03
 
 
@@ -38,7 +38,7 @@ class Verdict:
     reading: Reading
     chance: float  # that this is what was meant
     addressed: float  # that it was said to the narrator
-    plain: bool
+    plain: bool  # and more than bare numbers, which differ by a single sound
     alone: bool  # only one listener heard it
 
     @property
@@ -47,7 +47,7 @@ class Verdict:
         needed = _ANSWER if action != "record" else _RECORD_PLAIN if self.plain else _RECORD
         if action != "unclear" and self.chance < needed:
             action = "confirm"
-        if action == "record" and self.alone and self.addressed < _ADDRESSED_ALONE:
+        if action == "record" and self.addressed < _ADDRESSED["record alone" if self.alone else "record"]:
             action = "confirm"
         return action if self.addressed >= _ADDRESSED[action] else None
 
@@ -56,7 +56,8 @@ class Verdict:
 
     @property
     def sure(self) -> bool:
-        return self.reading.meaning is not None and min(self.chance, self.addressed) >= _AT_ONCE
+        needed = _AT_ONCE_PLAIN if self.plain or self.reading.action == "answer" else _AT_ONCE
+        return bool(self.reading.meaning) and self.chance >= needed and self.addressed >= _AT_ONCE_PLAIN
 
     @property
     def hopeless(self) -> bool:
@@ -75,9 +76,10 @@ def judge(evidence: Evidence) -> Verdict:
     odds = _sum(wake_features(evidence, reading, chance), weights["wake"])
     if chance < (_CONFIRM if reading.meaning else _REFUSE):
         heard, reading = "", NOT_UNDERSTOOD
+    bare = set(heard.split()) <= set(numbers())
     alone = not evidence.kind.startswith("vosk_moonshine")
     plain = any(rival.features["plain"] for rival in evidence.rivals if " ".join(rival.words) == heard)
-    return Verdict(heard, reading, chance, 0.5 + 0.5 * math.tanh(odds / 2), plain, alone)
+    return Verdict(heard, reading, chance, 0.5 + 0.5 * math.tanh(odds / 2), plain and not bare, alone)
 
 
 def likeliest(evidence: Evidence, weights: Weights) -> tuple[str, Reading, float]:

@@ -162,7 +162,7 @@ def find(name: str) -> Path | None:
     """A listener's folder or a voice's .onnx file, if all of it is there."""
     model, root = MODELS[name], folders.models()
     if model.unpacked:
-        whole = all((_size(root / model.path / part) or 0) >= size for part, size in model.unpacked)
+        whole = all(_size(root / model.path / part) >= size for part, size in model.unpacked)
     else:
         whole = all(_size(root / file.path) == file.size for file in model.files)
     return root / model.path if whole else None
