@@ -37,7 +37,7 @@ _LONGEST, _LONGEST_IN_NOISE, _LONGEST_ANSWER = 11.0, 7.0, 4.0
 
 _WAKE_BEHIND = 3.0  # the wake word must be in a guess this close to Vosk's best, and closer if it is faint
 _ANOTHER_WORD = -3.5  # see `against_any_word`
-_FAINT = 5.0  # decibels above the talk
+_FAINT, _DISTINCT = 4.0, 10.0  # decibels above the talk
 _WAKE_ALONE = -9.0  # without Vosk, it must be this likely to Moonshine
 _IN_SILENCE, _SILENCE = 3.0, 28.0  # or this much less, at this many decibels above the talk
 
@@ -101,7 +101,7 @@ class Callout:
     @property
     def _distinct(self) -> bool:
         """Whether the wake word was clear enough to be worth some waiting and some work."""
-        return self._doubt == 0 and self.span.voice - self.span.talk > 2 * _FAINT
+        return self._doubt == 0 and self.span.voice - self.span.talk > _DISTINCT
 
     def _measure(self) -> None:
         voice = self._tape.level(self.span.start, max(self.span.end, self.span.start + 0.6), 80)
@@ -181,7 +181,9 @@ class Callout:
     def _conclude(self, expected: Expectation, now: float) -> Verdict | None:
         pause = now - self.span.end
         if self.span.end <= self._wake_end + 0.1 and not self._ending.whole:
-            self.over = pause > (_WAIT_AFTER_WAKE if self._distinct else _WAIT_MIDWAY)
+            self.over = pause > _WAIT_AFTER_WAKE or (
+                not self._distinct and self._looked > self.span.end + _WAIT_MIDWAY
+            )
             return None
         wait = self._wait(expected)
         if pause < wait:
