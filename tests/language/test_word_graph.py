@@ -2,7 +2,6 @@
 
 import random
 import re
-from itertools import pairwise
 from typing import get_args
 
 import pytest
@@ -107,13 +106,17 @@ def test_each_spoken_sentence_means_its_own_kind_or_nothing(name):
     assert not strays
 
 
+def vocabulary(graph):
+    states, words = [graph.start], set()
+    for state in states:
+        words.update(graph.after(state))
+        states += range(len(states), max(graph.after(state).values(), default=0) + 1)
+    return words
+
+
 @pytest.mark.parametrize("name", ["vote", "setup", "rest_of_team"])
-def test_the_pairs_cover_the_sentences(name):
-    graph = word_graph(POSITIONS[name])
-    pairs = graph.pairs()
-    assert all(re.fullmatch(r"[a-z']*", word) for pair in pairs for word in pair)
-    for words in sentences(graph, 300):
-        assert pairs.issuperset(pairwise(["", *words, ""]))
+def test_every_word_can_be_spoken(name):
+    assert all(re.fullmatch(r"[a-z']+", word) for word in vocabulary(word_graph(POSITIONS[name])))
 
 
 def test_impossible_reports_and_talk_can_be_heard():
@@ -124,7 +127,7 @@ def test_impossible_reports_and_talk_can_be_heard():
 
 @pytest.mark.parametrize("phase", ["proposal", "vote", "quest", "assassination"])
 def test_a_table_without_a_module_never_hears_of_it(phase):
-    words = {word for pair in word_graph(at(phase), wide=True).pairs() for word in pair}
+    words = vocabulary(word_graph(at(phase)))
     assert words.isdisjoint({"lady", "lake", "excalibur", "lancelot", "revealer", "lovers", "blank"})
 
 

@@ -38,11 +38,9 @@ class WordGraph:
 
     def __init__(self, sentences: Node, names: _Words) -> None:
         self.names = names
-        self._sentences = sentences
         self._states: list[frozenset[_ToSay]] = [frozenset({(sentences,)})]
         self._numbers = {self._states[0]: 0}
         self._after: dict[int, dict[str, int]] = {}
-        self._pairs: set[tuple[str, str]] | None = None
         self._lock = threading.Lock()
 
     def after(self, state: int) -> Mapping[str, int]:
@@ -55,14 +53,6 @@ class WordGraph:
 
     def ends(self, state: int) -> bool:
         return any(all(node.optional for node in rest) for rest in self._states[state])
-
-    def pairs(self) -> set[tuple[str, str]]:
-        """Every two words that can follow each other; "" is the start or the end."""
-        if self._pairs is None:
-            pairs: set[tuple[str, str]] = set()
-            first, last = _rims(self._sentences, pairs, {})
-            self._pairs = pairs | {("", word) for word in first} | {(word, "") for word in last}
-        return set(self._pairs)
 
     def _number(self, state: frozenset[_ToSay]) -> int:
         if state not in self._numbers:
@@ -89,31 +79,6 @@ def _steps(state: frozenset[_ToSay]) -> dict[str, set[_ToSay]]:
         else:
             waiting.append(rest)
     return steps
-
-
-def _rims(
-    node: Node, pairs: set[tuple[str, str]], known: dict[Node, tuple[_Words, _Words]]
-) -> tuple[_Words, _Words]:
-    """The words that a node can begin and end with. Adds the pairs inside it to `pairs`."""
-    if node in known:
-        return known[node]
-    first: _Words = frozenset()
-    last: _Words = frozenset()
-    if isinstance(node, Word):
-        first = last = frozenset({node.text})
-    elif isinstance(node, Choice):
-        for _, option in node.options:
-            begins, ends = _rims(option, pairs, known)
-            first, last = first | begins, last | ends
-    elif isinstance(node, Chain | Repeat):
-        opening = True
-        for part in node.parts if isinstance(node, Chain) else (node.part, node.part):
-            begins, ends = _rims(part, pairs, known)
-            pairs.update((before, word) for before in last for word in begins)
-            first, last = first | begins if opening else first, last | ends if part.optional else ends
-            opening &= part.optional
-    known[node] = first, last
-    return first, last
 
 
 class _Pruner:
@@ -159,7 +124,7 @@ def word_graph(
     """What the listeners should expect.
 
     `plain` keeps to the plain forms, and `answers` to the short answers to the narrator's question.
-    `wide` adds every typed way to make a report: too many for word pairs to guide a listener.
+    `wide` adds every typed way to make a report: too many to write out for Vosk, but Moonshine walks it.
     """
     tier = PLAIN if plain else TYPED if wide else SPOKEN
     return _word_graph(conditions(position), position.game.table.names, tier, answers)
