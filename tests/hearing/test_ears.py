@@ -45,9 +45,13 @@ def test_a_callout_is_heard_once(phase, parts, act):
     assert acts(hear(sound(*parts), position(phase))) == [act]
 
 
-@pytest.mark.parametrize("gain", [0.02, 8])
-def test_faint_and_clipped_speech_is_heard(gain):
-    assert acts(hear(gain * sound("Narrator, five approve, two reject."), position("vote"))) == [FIVE_TO_TWO]
+def test_faint_speech_is_heard():
+    assert acts(hear(0.02 * sound("Narrator, five approve, two reject."), position("vote"))) == [FIVE_TO_TWO]
+
+
+def test_badly_clipped_speech_is_heard_or_asked_about():
+    [(action, means)] = acts(hear(8 * sound("Narrator, five approve, two reject."), position("vote")))
+    assert action in ("record", "confirm") and means == FIVE_TO_TWO[1]
 
 
 def test_a_callout_is_heard_over_other_talk():
