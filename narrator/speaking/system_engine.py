@@ -6,7 +6,6 @@ game plays all sound itself.
 
 import sys
 import tempfile
-import threading
 import time
 from pathlib import Path
 from queue import SimpleQueue
@@ -25,15 +24,15 @@ def main() -> None:
     engine = pyttsx3.init()
     if ESPEAK:
         engine.setProperty("voice", "en-us")  # transcribed better than its default
-    finished = threading.Event()
-    engine.connect("finished-utterance", lambda **_: finished.set())
     serial, text, speed = requests.get()
     engine.setProperty("rate", round(WORDS_A_MINUTE * speed))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "speech.wav")
         engine.save_to_file(text, str(path))
-        engine.runAndWait()
-        finished.wait(2)  # with eSpeak, runAndWait returns before the file is written
+        if ESPEAK:  # runAndWait would return early, and may cancel the rate that eSpeak has queued
+            engine.startLoop()
+        else:
+            engine.runAndWait()
         while not (sound := path.read_bytes() if path.exists() else b""):
             time.sleep(0.01)
     reply((serial, sound))

@@ -23,6 +23,12 @@ from tests.sound.tools import children, transcribe, until
 
 PHRASES = ["close your eyes", "open your eyes", "thumbs down", "the quest failed"]
 HANGS = "import time; time.sleep(600)"
+BUSY_ESPEAK = """
+import os
+from pyttsx3.drivers import _espeak
+_espeak.IsPlaying = lambda: True
+_espeak.Cancel = lambda: os._exit(1)
+"""
 
 
 @pytest.mark.parametrize("voice", ["system", models.DEFAULT_VOICE])
@@ -38,6 +44,14 @@ def test_each_voice_speaks_again_and_again_without_silence_around(voice, capfd):
 def test_speed_changes_the_length(voice):
     slow, fast = (len(voices.render("Everyone, close your eyes.", voice, speed)) for speed in (0.7, 1.5))
     assert slow > 1.4 * fast
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs eSpeak")
+def test_the_speed_holds_when_espeak_is_slow_to_take_it(replace_module):
+    """A busy eSpeak that is told to stop drops the settings that it has queued."""
+    replace_module("sitecustomize", BUSY_ESPEAK)
+    with closing(voices.Voice("system")) as voice:
+        assert transcribe(voice.render("Thumbs down.", 0.7), RATE, PHRASES) == "thumbs down"
 
 
 def test_piper_is_the_default_when_present(tmp_path, monkeypatch):
