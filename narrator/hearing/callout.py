@@ -11,7 +11,7 @@ from narrator import locales
 from narrator.game.moves import Vote
 from narrator.hearing.ending import Ending, ending
 from narrator.hearing.evidence import Hearing, Span
-from narrator.hearing.expectation import Expectation, holds, walk
+from narrator.hearing.expectation import Expectation, goes_on, holds
 from narrator.hearing.listeners import Listeners
 from narrator.hearing.moonshine import Passage
 from narrator.hearing.sketch import Sketch, sketches
@@ -101,7 +101,7 @@ class Callout:
     @property
     def _distinct(self) -> bool:
         """Whether the wake word was clear enough to be worth some waiting and some work."""
-        return self._doubt == 0 and self.span.voice - self.span.talk > _DISTINCT
+        return self._doubt == 0 and self.span.above_talk > _DISTINCT
 
     def _measure(self) -> None:
         voice = self._tape.level(self.span.start, max(self.span.end, self.span.start + 0.6), 80)
@@ -120,11 +120,11 @@ class Callout:
                 self.span, self._doubt = replace(span, start=wake.start, end=wake.end), sketch.behind
                 self._opening, self._wake_end = max(wake.start - 0.21, 0), wake.end
                 self._measure()
-                self.woken = self._doubt <= min(_WAKE_BEHIND, self.span.voice - self.span.talk - _FAINT)
+                self.woken = self._doubt <= min(_WAKE_BEHIND, self.span.above_talk - _FAINT)
         elif self._listeners.moonshine:
             signs = Passage(self._listeners.moonshine, tape.sound(span.start, tape.now), span.wake).wake
             self._measure()
-            least = _WAKE_ALONE - _IN_SILENCE * (self.span.voice - self.span.talk > _SILENCE)
+            least = _WAKE_ALONE - _IN_SILENCE * (self.span.above_talk > _SILENCE)
             self.woken = signs["moonshine_start"] + signs["moonshine_rest"] > least
             self._wake_end = span.start + 0.3 + 0.04 * len("".join(span.wake))
         self.over = not self.woken
@@ -201,7 +201,8 @@ class Callout:
             verdict = self._verdict = judge(hearing.second())
             self._reheard = True
         self.over = verdict.hopeless or pause >= self._wait(expected)
-        if self.span.end - self._first_ends.setdefault(verdict.heard, self.span.end) > _UNEXPLAINED:
+        first_end = self._first_ends.setdefault(verdict.heard, self.span.end)
+        if self.span.end - min(first_end, hearing.end_of(tuple(verdict.heard.split()))) > _UNEXPLAINED:
             verdict = verdict.doubted()
         return verdict if self.over else None
 
@@ -213,12 +214,10 @@ class Callout:
         if not (verdict or self._heard):
             return _DIP
         said = self._heard[0].said(self._tape.now) if self._heard else ()
-        midway = (
-            (state := walk(expected.plain, said)) and expected.plain.after(state) and not self._ending.legal
-        )
+        midway = said and goes_on(expected.plain, said) and not expected.read(said).meaning
         if not (verdict and self._reheard):
-            return _WAIT_MIDWAY if midway else _WAIT_DOUBT
-        if verdict.reading.meaning is None or (midway and verdict.action == "confirm"):
+            return _WAIT_MIDWAY if midway and not self._ending.legal else _WAIT_DOUBT
+        if verdict.reading.meaning is None or (midway and verdict.action != "record"):
             return _WAIT_UNFINISHED
         return max(_wait_after(verdict, expected), _WAIT_TO_ASK if verdict.action == "confirm" else 0)
 
@@ -229,6 +228,5 @@ def _wait_after(verdict: Verdict, expected: Expectation) -> float:
         return _WAIT_UNFINISHED
     if not holds(expected.plain, words):
         return _WAIT_OPEN_ENDED if len(words) == 1 else _WAIT_OTHER  # "success … success … fail"
-    state = walk(expected.plain, words)
-    half = isinstance(verdict.reading.meaning, Vote) and state is not None and expected.plain.after(state)
+    half = isinstance(verdict.reading.meaning, Vote) and goes_on(expected.plain, words)
     return _WAIT_OPEN_ENDED if half else _WAIT_PLAIN  # "four approve … three reject"

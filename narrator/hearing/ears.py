@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from narrator.devices import memory
 from narrator.dialogue.language.line import name_words
 from narrator.dialogue.meaning import Do
 from narrator.dialogue.position import Position, Reading
@@ -25,6 +26,7 @@ from narrator.hearing.verdict import Action, Verdict
 _MOST_CALLOUTS = 4
 _RISE = 9.0  # decibels, at the start of a phrase
 _ABOVE_TALK, _SPOTTER_COPES = 5.5, 22.0  # decibels
+_TIDY_EVERY = 5.0  # seconds
 _SURE_ANSWER = 0.9
 _LAST_SILENCE = 1.5  # seconds, added to a recording's end
 
@@ -47,7 +49,7 @@ class Ears:
         self._tape = Tape()
         self._expected: Expectation | None = None
         self._callouts: list[Callout] = []
-        self._onset = self._rose = self._settled = -1.0
+        self._onset = self._rose = self._settled = self._tidied = -1.0
         self._behind = 0.0
 
     def expect(self, position: Position) -> None:
@@ -65,8 +67,11 @@ class Ears:
         self._tape.add(block)
         found = None
         if self._expected and self.listeners:
-            self._watch(block, self._expected.position)
+            self._watch(self._expected.position)
             found = self._follow(self._expected)
+        if not (found or self._callouts) and self._tape.now > self._tidied + _TIDY_EVERY:
+            memory.hand_back()
+            self._tidied = self._tape.now
         self._behind = max(self._behind - STEP, 0) + time.perf_counter() - began
         if not found:
             return []
@@ -86,11 +91,11 @@ class Ears:
             yield from self.feed(block)
         yield from self.finish()
 
-    def _watch(self, block: Block, position: Position) -> None:
+    def _watch(self, position: Position) -> None:
         tape, new = self._tape, []
         onset = self._phrase_began()
         if self._spotter:
-            alarm = self._spotter.spots(block.samples) or self._rose_above_talk()
+            alarm = self._spotter.spots(tape.sound(tape.now - STEP, tape.now)) or self._rose_above_talk()
             if alarm and not any(callout.covers(tape.now) for callout in self._callouts):
                 new.append(Callout(self._listeners, tape, self._wake))
         elif onset is not None:

@@ -40,13 +40,17 @@ class Span:
     signs: Features = field(default_factory=dict)  # that the wake word was said
 
     @property
+    def above_talk(self) -> float:
+        return self.voice - self.talk
+
+    @property
     def clear(self) -> bool:
-        return self.voice - self.talk >= _CLEAR
+        return self.above_talk >= _CLEAR
 
     @property
     def threshold(self) -> float:
         """Above this level, the caller is probably speaking."""
-        return self.voice - min(max(0.45 * (self.voice - self.talk), 3), 14)
+        return self.voice - min(max(0.45 * self.above_talk, 3), 14)
 
 
 @dataclass(frozen=True)
@@ -88,7 +92,7 @@ class Hearing:
     def second(self) -> Evidence:
         expected, span = self._expected, self.span
         if self._passage:
-            self._found, free = search(self._passage, expected, span.voice - span.talk >= _FAIR)
+            self._found, free = search(self._passage, expected, span.above_talk >= _FAIR)
             self._free = free[: free.index(span.wake[0])] if span.wake and span.wake[0] in free else free
         if self._listeners.vosk:
             sound = cleaned(self._sound, self._before)
@@ -102,6 +106,14 @@ class Hearing:
                 zip(counting, self._passage.figures(counting, expected.full.names), strict=True)
             )
         return self._evidence("second")
+
+    def end_of(self, words: Words) -> float:
+        """When the last of the words ended, as far as Vosk can tell."""
+        sketch = self._sketch(words)
+        return min(sketch.end, self.span.end) if sketch and words else self.span.end
+
+    def _sketch(self, words: Words) -> Sketch | None:
+        return next((s for heard in self._passes for s in heard if s.said(self.span.end) == words), None)
 
     @property
     def _sentences(self) -> list[Words]:
@@ -126,7 +138,7 @@ class Hearing:
         if self._passage and (new := [words for words in sentences if words not in self._fits]):
             self._fits |= zip(new, self._passage.fits(new, self._expected.full.names), strict=True)
         span = self.span
-        noise = min(max(26 - (span.voice - span.talk), 0), 20) / 10
+        noise = min(max(26 - span.above_talk, 0), 20) / 10
         scene = {"always": 1, "noise": noise, "seconds": min(span.end - span.start, 5)}
         rivals = [
             Rival(words, self._expected.read(words), self._features(words, noise)) for words in sentences
@@ -177,7 +189,7 @@ class Hearing:
     def _timing(self, words: Words) -> Features:
         """How well the words' times agree with the levels: a caller is louder than the talk throughout."""
         span, levels = self.span, self._levels
-        sketch = next((s for heard in self._passes for s in heard if s.said(span.end) == words), None)
+        sketch = self._sketch(words)
         if not sketch:
             return {"vosk_untimed": 1}
         spoken = [word for word in (sketch.wake, *sketch.after) if word and word.text != UNKNOWN]

@@ -40,3 +40,8 @@ def walk(graph: WordGraph, words: Words) -> int | None:
 def holds(graph: WordGraph, words: Words) -> bool:
     state = walk(graph, words)
     return state is not None and graph.ends(state)
+
+
+def goes_on(graph: WordGraph, words: Words) -> bool:
+    state = walk(graph, words)
+    return state is not None and bool(graph.after(state))

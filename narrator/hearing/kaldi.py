@@ -30,7 +30,7 @@ NARROW_BEAM = "--beam=14 --lattice-beam=5.5 --max-active=800"
 WIDE_BEAM = "--beam=16 --lattice-beam=9 --max-active=1500"
 _HASTY = "--beam=10 --lattice-beam=1 --max-active=1000 --frames-per-chunk=21"
 _NO_DITHER = "--dither=0"  # so that the same sound always gives the same words
-_RENEW_EVERY = 80  # uses: a recogniser grows faster, and larger, as it unfolds the language
+_RENEW_EVERY = 40  # uses: a recogniser grows faster, and larger, as it unfolds the language
 _SPOT_EVERY = 3  # blocks
 _PIECE = RATE // 5  # Vosk's own step, so that it makes no difference how a stretch was fed
 _GOES_ON = "+"  # the label of each later piece of a respelt word

@@ -1,10 +1,11 @@
 """The last few seconds of sound, and how loud each block of it was. Older sound is forgotten.
 
 Times are seconds since listening began. Levels are decibels in the band where speech is strongest, so
-only their differences mean anything.
+only their differences mean anything. Faint sound is kept turned up, because Vosk hears it worse.
 """
 
 from collections import deque
+from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
@@ -17,6 +18,8 @@ STEP = BLOCK / RATE
 _KEPT = round(24 / STEP)
 _WINDOW = np.hanning(BLOCK) ** 0.5
 _SPEECH_BAND = slice(200 * BLOCK // RATE, 5000 * BLOCK // RATE)
+_PEAK, _MOST_GAIN = 8000, 30  # recent peaks are brought up to this, a quarter of full scale
+_FADE = 10 ** (-0.3 * STEP / 20)  # a peak is forgotten at 0.3 decibels a second
 _T = TypeVar("_T")
 
 
@@ -25,6 +28,7 @@ class Tape:
         self._blocks: deque[Block] = deque(maxlen=_KEPT)
         self._levels: deque[float] = deque(maxlen=_KEPT)
         self._count = 0
+        self._peak = 0.0
 
     @property
     def now(self) -> float:
@@ -33,7 +37,10 @@ class Tape:
     def add(self, block: Block) -> None:
         spectrum = np.fft.rfft(block.samples * _WINDOW, BLOCK)[_SPEECH_BAND]
         self._levels.append(float(10 * np.log10(1 + np.sum(np.abs(spectrum) ** 2) / BLOCK**2)))
-        self._blocks.append(block)
+        samples = block.samples.astype(np.float32)
+        self._peak = max(self._peak * _FADE, float(np.abs(samples).max()), _PEAK / _MOST_GAIN)
+        gain = max(_PEAK / self._peak, 1)
+        self._blocks.append(replace(block, samples=(samples * gain).astype(np.int16)))
         self._count += 1
 
     def sound(self, start: float, end: float) -> NDArray[np.int16]:

@@ -26,8 +26,7 @@ WEIGHTS = Path(__file__).with_name("weights.json")
 NOT_UNDERSTOOD = Reading(problem=Problem("not_understood"))
 
 _AT_ONCE, _AT_ONCE_PLAIN = 0.995, 0.96  # needs no second hearing
-_RECORD_PLAIN, _RECORD = 0.82, 0.9  # a missed word is likelier to have changed a sentence that is not plain
-_ANSWER, _REFUSE, _CONFIRM = 0.6, 0.6, 0.35
+_RECORD, _ANSWER, _REFUSE, _CONFIRM = 0.9, 0.6, 0.6, 0.35
 _ADDRESSED = {"record": 0.92, "record alone": 0.95, "answer": 0.75, "confirm": 0.85, "unclear": 0.9}
 _HOPELESS = 0.03
 
@@ -44,7 +43,7 @@ class Verdict:
     @property
     def action(self) -> Action | None:
         action: Action = self.reading.action
-        needed = _ANSWER if action != "record" else _RECORD_PLAIN if self.plain else _RECORD
+        needed = _RECORD if action == "record" else _ANSWER
         if action != "unclear" and self.chance < needed:
             action = "confirm"
         if action == "record" and self.addressed < _ADDRESSED["record alone" if self.alone else "record"]:

@@ -13,7 +13,7 @@ import numpy as np
 import onnxruntime
 from piper_tts import PiperConfig, PiperVoice
 
-from narrator.devices import worker
+from narrator.devices import memory, worker
 
 # Less than Piper's own 0.667 and 0.8: a steadier delivery, with fewer slurred words.
 NOISE, RHYTHM_NOISE = 0.3, 0.1
@@ -57,6 +57,8 @@ def main(model: str) -> None:
     voice = _load(model)
     _say(voice, "A.", 1, onnxruntime.RunOptions())  # the first run is slow
     while True:
+        if requests.empty():
+            memory.hand_back()
         serial, text, speed, options = requests.get()
         try:
             reply((serial, _say(voice, text, speed, options)))
