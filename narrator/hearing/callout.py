@@ -86,6 +86,12 @@ class Callout:
             return False
         return alarm < (self._wake_end + _AFTER_ALARM if self.woken else self._alarm + 0.25)
 
+    def contains(self, other: "Callout") -> bool:
+        """Whether the other's wake word is one of this callout's own words, as "Nadia" can be."""
+        verdict = self._verdict
+        inside = self._wake_end <= other.span.start + _CUT_OFF and other._wake_end < self.span.end
+        return bool(inside and verdict and verdict.reading.meaning and verdict.action)
+
     def listen_ahead(self, expected: Expectation) -> None:
         """While the caller speaks, does the work that the next look would otherwise begin with."""
         if self._listeners.vosk and self._loud_until > self._looked:

@@ -144,12 +144,12 @@ class Ears:
         return found
 
     def _redundant(self, callout: Callout) -> bool:
-        """Its words have been decided already, or an earlier alarm is following the same wake word."""
+        """Its words have been decided already, or an earlier alarm is following them."""
         span = callout.span
         return span.start < self._settled - 0.1 or any(
-            other.woken and other.span.wake == span.wake and abs(other.span.start - span.start) < 0.25
+            abs(other.span.start - span.start) < 0.25 or other.contains(callout)
             for other in self._callouts[: self._callouts.index(callout)]
-            if not other.over
+            if other.woken and other.span.wake == span.wake and not other.over
         )
 
     def _action(self, callout: Callout, verdict: Verdict, expected: Expectation) -> Action | None:

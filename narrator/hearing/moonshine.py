@@ -40,6 +40,7 @@ class Fit:
     end: float  # that nothing follows
     shortfall: float  # behind Moonshine's own choice at each token
     worst: float  # the largest of those shortfalls
+    hedge: float  # the plain chance that it opens with an "if" or a "not" that it lacks
 
 
 class Moonshine:
@@ -59,6 +60,8 @@ class Moonshine:
         self.stops = [END, *map(self._token, ".?!")]
         self.marks = [*self.stops, *map(self._token, ",:;-▁")]
         self.spell = lru_cache(maxsize=4096)(self._spell)
+        hedges = [self.spell(word, False) for word in locales.load("hearing")["hedges"].split()]
+        self.hedges = list({token for tokens, other in hedges for token in (tokens[0], other)})
 
     def _token(self, text: str) -> int:
         return int(self.tokenizer.token_to_id(text) or 0)
@@ -143,7 +146,8 @@ class Passage:
                     plain.append(score)
                     shortfalls.append(max(0.0, float(np.log(row[END + 1 :].max())) - score))
         end = max(log_chance(next(following), END, END), _WORST)
-        return Fit(sum(plain), sum(in_names), len(in_names), end, sum(shortfalls), max(shortfalls))
+        hedge = 0 if words[0][1] in self.model.hedges else float(self.first[self.model.hedges].sum())
+        return Fit(sum(plain), sum(in_names), len(in_names), end, sum(shortfalls), max(shortfalls), hedge)
 
     def _run(self, tokens: NDArray[np.int64], memory: Memory, remembering: bool) -> tuple[Floats, Memory]:
         given = {"input_ids": tokens.astype(np.int64), "encoder_hidden_states": self._encoded}

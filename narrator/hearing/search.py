@@ -49,7 +49,7 @@ def search(passage: Passage, expected: Expectation, wide: bool) -> tuple[list[Wo
         grown = []
         for row, path in enumerate(paths):
             for thread in path.threads:
-                if thread.words and not thread.rest and graph.ends(thread.state):
+                if thread.words and not thread.rest and graph.ends(thread.state) and not _loops(thread.words):
                     finished[thread.words] = path.score + log_chance(chances[row], END, END)
             grown += _grow(passage, graph, path, row, chances[row])
         best = max([*finished.values(), *(path.score for path in grown)], default=0)
@@ -69,6 +69,12 @@ def search(passage: Passage, expected: Expectation, wide: bool) -> tuple[list[Wo
         chances = stepped[:, 0]
     text = passage.model.tokenizer.decode(free).lower()
     return sorted(finished, key=lambda words: -finished[words])[:_BEAM], tuple(re.findall(r"[\w']+", text))
+
+
+def _loops(words: Words) -> bool:
+    """Once it has said a phrase, Moonshine finds it very likely again, whatever the sound."""
+    lengths = range(3, len(words) // 2 + 1)
+    return any(words[-n:] == words[-2 * n : -n] and len(set(words[-n:])) > 2 for n in lengths)
 
 
 def _promise(path: _Path, plain: WordGraph) -> float:

@@ -29,6 +29,8 @@ _AT_ONCE, _AT_ONCE_PLAIN = 0.995, 0.96  # needs no second hearing
 _RECORD, _ANSWER, _REFUSE, _CONFIRM = 0.9, 0.6, 0.6, 0.35
 _ADDRESSED = {"record": 0.92, "record alone": 0.95, "answer": 0.75, "confirm": 0.85, "unclear": 0.9}
 _HOPELESS = 0.03
+_UNSAID, _GOES_ON, _HEDGE = 1.0, -1.0, 0.2  # see `_leaves_words_out`
+_LOUD = 1.1  # the noise at 15 decibels above the talk, beyond which one sign alone is often the table's
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,22 @@ def judge(evidence: Evidence) -> Verdict:
         heard, reading = "", NOT_UNDERSTOOD
     bare = set(heard.split()) <= set(numbers())
     alone = not evidence.kind.startswith("vosk_moonshine")
-    plain = any(rival.features["plain"] for rival in evidence.rivals if " ".join(rival.words) == heard)
-    return Verdict(heard, reading, chance, 0.5 + 0.5 * math.tanh(odds / 2), plain and not bare, alone)
+    features = next((rival.features for rival in evidence.rivals if " ".join(rival.words) == heard), {})
+    plain = bool(features.get("plain")) and not bare
+    verdict = Verdict(heard, reading, chance, 0.5 + 0.5 * math.tanh(odds / 2), plain, alone)
+    doubtful = reading.action == "record" and _leaves_words_out(features, evidence.scene["noise"] > _LOUD)
+    return verdict.doubted() if doubtful else verdict
+
+
+def _leaves_words_out(features: Features, loud: bool) -> bool:
+    """The best sentence may be only part of what was said: "if two fail", "no fails, I hope"."""
+    unsaid = features.get("vosk_unsaid", 0) >= _UNSAID
+    goes_on = features.get("moonshine_end", 0) < _GOES_ON
+    if loud:
+        return unsaid and goes_on
+    return (
+        unsaid or (goes_on and "vosk_unsaid" not in features) or features.get("moonshine_hedge", 0) > _HEDGE
+    )
 
 
 def likeliest(evidence: Evidence, weights: Weights) -> tuple[str, Reading, float]:
