@@ -43,8 +43,8 @@ class Room:
     can_go_on: Callable[[set[str]], bool]  # given the inputs that have closed
     transcript: Transcript | None = None
     displays: list[Display] = field(default_factory=list)
-    speaker: "Speaker | None" = None
-    listener: "Listener | None" = None
+    speaker: Speaker | None = None
+    listener: Listener | None = None
 
 
 class Loop:
@@ -175,7 +175,7 @@ class Loop:
         while self._waiting and not self._saying:
             self._waiting.pop().reached.set()
 
-    def _speak_ahead(self, speaker: "Speaker", position: Position) -> None:
+    def _speak_ahead(self, speaker: Speaker, position: Position) -> None:
         host = self._host
         if self._unsaid and position.game.phase != "night":
             if host.audible and not host.muted:

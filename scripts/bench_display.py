@@ -53,7 +53,7 @@ def callouts() -> Iterator[str]:
 
 
 class Narrator:
-    def __init__(self, process: "subprocess.Popen[str]") -> None:
+    def __init__(self, process: subprocess.Popen[str]) -> None:
         assert process.stdin and process.stdout
         self._input, self._output = process.stdin, process.stdout
         self.address: str = json.loads(self._output.readline()).get("page", "")

@@ -4,8 +4,6 @@ play.py and test.py share these steps. They need nothing but Python, write only 
 what is already done.
 """
 
-from __future__ import annotations
-
 import ctypes
 import hashlib
 import os
@@ -15,13 +13,14 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 NARRATOR = PYTHON.with_name("narrator")
-OLDEST_PYTHON = (3, 11)
+PYTHON_VERSION = (ROOT / ".python-version").read_text().strip()  # the newest that onnxruntime is built for
 
 # The library or program that shows it is there: its package for apt-get, dnf and pacman.
 MANAGERS = (("apt-get", "install", "-y"), ("dnf", "install", "-y"), ("pacman", "-S", "--noconfirm"))
@@ -101,16 +100,28 @@ def system_packages(needs: dict[str, tuple[str, str, str]], ask: bool) -> None:
     tell(f"Some system packages are missing. Install them with:\n  sudo {' '.join(command)}")
 
 
+def interpreter() -> list[str]:
+    """The command for the project's Python, whichever one runs this script."""
+    check = f"import sys; sys.exit(not sys.version.startswith('{PYTHON_VERSION}.'))"
+    for command in [sys.executable], [f"python{PYTHON_VERSION}"], ["py", f"-{PYTHON_VERSION}"]:
+        with suppress(OSError, subprocess.CalledProcessError):
+            subprocess.run([*command, "-c", check], capture_output=True, check=True)
+            return command
+    sys.exit(
+        f"narrator needs Python {PYTHON_VERSION}, the newest that onnxruntime is built for. This is "
+        f"{sys.version.split()[0]}. Install {PYTHON_VERSION} beside it, then run this again."
+    )
+
+
 def environment(*extras: str) -> bool:
     """Make .venv and install the project in it, unless that was done for this pyproject.toml and folder."""
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit(f"narrator needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     version = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     stamps = [VENV / f"narrator-{extra}.stamp" for extra in ("base", *extras)]
     if PYTHON.exists() and all(stamp.exists() and stamp.read_text() == version for stamp in stamps):
         return True
+    python = interpreter()
     tell(f"Setting up {VENV}. This takes a minute or two, once.")
-    if not succeeds(sys.executable, "-m", "venv", VENV):
+    if not succeeds(*python, "-m", "venv", VENV):
         sys.exit(
             "Python could not make a virtual environment. On Debian or Ubuntu: sudo apt install python3-venv"
         )

@@ -112,7 +112,7 @@ def _try_sound(preferences: Preferences) -> Iterator[str]:
                 yield _advice("own_voice")
 
 
-def _try_callout(ears: "Ears", microphone: "Microphone", wake: str, heard_itself: bool) -> Iterator[str]:
+def _try_callout(ears: Ears, microphone: Microphone, wake: str, heard_itself: bool) -> Iterator[str]:
     from narrator.hearing.microphone import decibels
 
     levels: list[float] = []

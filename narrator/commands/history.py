@@ -230,4 +230,4 @@ def _columns(rows: Sequence[Sequence[str]]) -> list[str]:
 
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(width(row[at]) for row in cells) for at in range(len(cells[0]) - 1)]
-    return ["  ".join([*map(ljust, row, widths), row[-1]]).rstrip() for row in cells]
+    return ["  ".join([*map(ljust, row[:-1], widths, strict=True), row[-1]]).rstrip() for row in cells]

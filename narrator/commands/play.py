@@ -107,7 +107,7 @@ def _furnish(args: argparse.Namespace, preferences: Preferences, stack: ExitStac
 
 def _add_sound(
     room: Room, audio: Path | None, preferences: Preferences, stack: ExitStack
-) -> "Microphone | None":
+) -> Microphone | None:
     from narrator.hearing.microphone import Microphone
     from narrator.inputs.listener import Listener
     from narrator.speaking.speaker import Speaker
@@ -129,7 +129,7 @@ def _add_sound(
     return microphone
 
 
-def _while_anyone_can_call(microphone: "Microphone", page_wanted: bool) -> Callable[[set[str]], bool]:
+def _while_anyone_can_call(microphone: Microphone, page_wanted: bool) -> Callable[[set[str]], bool]:
     """A microphone that was there may come back. With none and no more typing, waiting would be for ever."""
     give_up, seen = time.monotonic() + DEVICE_WAIT, page_wanted
 

@@ -23,7 +23,7 @@ def devices() -> list[Device] | Absent:
     worker = Worker(_CARD, "list")
     try:
         found: list[Device] | Absent = worker.receive(OPENING)
-    except (EOFError, TimeoutError):
+    except EOFError, TimeoutError:
         found = Absent("no_device")
     worker.close()
     return found
@@ -73,7 +73,7 @@ class Link:
         name = self._name
         try:
             opened: Opened | Absent = worker.receive(OPENING)
-        except (EOFError, TimeoutError):
+        except EOFError, TimeoutError:
             opened = Absent("refused")
         if self._closed.is_set() or name != self._name:
             return

@@ -25,5 +25,5 @@ class Reply:
     night: bool = False  # to be performed as a night, after which the host is told
     aloud: bool = True  # else it is only shown, and whatever is being said goes on
 
-    def after(self, cues: list[Cue]) -> "Reply":
+    def after(self, cues: list[Cue]) -> Reply:
         return replace(self, cues=cues + self.cues)

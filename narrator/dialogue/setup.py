@@ -51,7 +51,7 @@ class Setup:
     style: Literal["brisk", "teaching"] | None = None
 
     @staticmethod
-    def start(wishes: Wishes, earlier: Game | None) -> "Setup":
+    def start(wishes: Wishes, earlier: Game | None) -> Setup:
         unfinished = earlier and earlier.phase not in ("deal", "over")
         asked = {
             "resume": unfinished and not wishes.given,
@@ -88,7 +88,7 @@ class Setup:
             )
         return say(f"setup.{stage}")
 
-    def answered(self, yes: bool) -> "Setup":
+    def answered(self, yes: bool) -> Setup:
         """Raises `Illegal`. A yes to "resume" is not handled here."""
         match self.stages[0], yes:
             case "same_table", True:
@@ -105,7 +105,7 @@ class Setup:
                 )
         return self._without(self.stages[0])
 
-    def told(self, change: SetUp) -> "Setup":
+    def told(self, change: SetUp) -> Setup:
         """Any part may be given at any time, and is then not asked for. Raises `Illegal`."""
         table, done = self.table, self._without("resume")
         if isinstance(change, Players):
@@ -124,13 +124,13 @@ class Setup:
             done = done._without("rules")
         return replace(done, table=seating.changed(table, change))
 
-    def styled(self, order: Order) -> "Setup":
+    def styled(self, order: Order) -> Setup:
         """Asking for a style answers the question about newcomers."""
         if order == "teaching":
             return replace(self._without("newcomers", "rules"), style="teaching")
         return replace(self._without("newcomers"), style=None) if order in ("brisk", "normal") else self
 
-    def _without(self, *done: Stage) -> "Setup":
+    def _without(self, *done: Stage) -> Setup:
         stages = tuple(stage for stage in self.stages if stage not in done)
         return replace(self, stages=stages, declined=self.declined and stages[:1] == self.stages[:1])
 

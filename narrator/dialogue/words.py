@@ -67,7 +67,7 @@ class Words(string.Formatter):
     def phrase(self, key: str, /, **details: Any) -> str:
         return self._fill(self._template(key), details)
 
-    def in_full(self) -> "Words":
+    def in_full(self) -> Words:
         """For answers and recaps, which lack the context that makes a brisk line clear."""
         return Words(self.table, replace(self.preferences, style="normal"))
 

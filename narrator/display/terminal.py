@@ -60,7 +60,7 @@ class Terminal:
     def _run(self, on_quit: Callable[[], None]) -> None:
         try:
             self._app.run(pre_run=self._started.set, handle_sigint=False, set_exception_handler=False)
-        except (EOFError, OSError):  # the window was closed
+        except EOFError, OSError:  # the window was closed
             on_quit()
         finally:
             self._started.set()

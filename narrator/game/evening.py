@@ -53,7 +53,7 @@ class Playthrough:
     def game(self) -> Game:
         return self.games[-1]
 
-    def after(self, step: Step) -> "Playthrough":
+    def after(self, step: Step) -> Playthrough:
         """Raises `Illegal`."""
         if isinstance(step, Deal):
             return Playthrough((deal(step.table, step.first_leader),))
@@ -81,7 +81,7 @@ class Evening:
         self.undone: list[Step] = []
         self._current: Playthrough | None = _NO_GAME
 
-    def copy(self) -> "Evening":
+    def copy(self) -> Evening:
         other = Evening()
         other.done, other.undone, other._current = self.done.copy(), self.undone.copy(), self._current
         return other

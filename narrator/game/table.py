@@ -68,12 +68,12 @@ class Table:
             for needed in ROLES[role].needs:
                 require(needed in self.deck, "role_needs", role=role, needed=needed)
 
-    def seating(self, names: Iterable[str]) -> "Table":
+    def seating(self, names: Iterable[str]) -> Table:
         """The same game for other players. The classic set follows the count."""
         names = tuple(names)
         return replace(self, names=names, roles=classic(len(names)) if self.classic else self.roles)
 
-    def choosing(self, add: Iterable[str] = (), remove: Iterable[str] = ()) -> "Table":
+    def choosing(self, add: Iterable[str] = (), remove: Iterable[str] = ()) -> Table:
         """Adds and removes roles and modules. A role set replaces the roles chosen so far."""
         adding, removing = set(add), set(remove)
         roles = classic(self.players) if "classic" in adding else BASIC if "basic" in adding else self.roles

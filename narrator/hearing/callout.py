@@ -86,7 +86,7 @@ class Callout:
             return False
         return alarm < (self._wake_end + _AFTER_ALARM if self.woken else self._alarm + 0.25)
 
-    def contains(self, other: "Callout") -> bool:
+    def contains(self, other: Callout) -> bool:
         """Whether the other's wake word is one of this callout's own words, as "Nadia" can be."""
         verdict = self._verdict
         inside = self._wake_end <= other.span.start + _CUT_OFF and other._wake_end < self.span.end

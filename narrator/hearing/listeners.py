@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 from narrator.dialogue.language import WordGraph
 from narrator.hearing.expectation import Expectation
@@ -13,7 +12,6 @@ from narrator.hearing.network import open_network, plain_network
 from narrator.hearing.spelling import Words
 
 _Key = tuple[WordGraph, WordGraph | None, int]
-_Model = TypeVar("_Model")
 
 
 class Listeners:
@@ -44,7 +42,7 @@ class Listeners:
         return language_files(self.vosk, network)
 
 
-def _load(kind: Callable[[Path], _Model], folder: Path | None) -> _Model | None:
+def _load[Model](kind: Callable[[Path], Model], folder: Path | None) -> Model | None:
     try:
         return kind(folder) if folder else None
     except Exception:  # each library has its own errors for a damaged file, and Vosk's is a bare Exception

@@ -7,7 +7,6 @@ only their differences mean anything. Faint sound is kept turned up, because Vos
 from collections import deque
 from dataclasses import replace
 from itertools import islice
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,6 @@ _WINDOW = np.hanning(BLOCK) ** 0.5
 _SPEECH_BAND = slice(200 * BLOCK // RATE, 5000 * BLOCK // RATE)
 _PEAK, _MOST_GAIN = 8000, 30  # recent peaks are brought up to this, a quarter of full scale
 _FADE = 10 ** (-0.3 * STEP / 20)  # a peak is forgotten at 0.3 decibels a second
-_T = TypeVar("_T")
 
 
 class Tape:
@@ -62,7 +60,7 @@ class Tape:
         said = dict.fromkeys(block.own_words for block in self._between(self._blocks, start, end))
         return " ".join(filter(None, said))
 
-    def _between(self, items: deque[_T], start: float, end: float) -> list[_T]:
+    def _between[T](self, items: deque[T], start: float, end: float) -> list[T]:
         """Never empty: a stretch that is off the tape gives the nearest block."""
         oldest = self._count - len(items)
         first = min(max(round(start / STEP) - oldest, 0), len(items) - 1)

@@ -29,7 +29,7 @@ _AT_ONCE, _AT_ONCE_PLAIN = 0.995, 0.96  # needs no second hearing
 _RECORD, _ANSWER, _REFUSE, _CONFIRM = 0.9, 0.6, 0.6, 0.35
 _ADDRESSED = {"record": 0.92, "record alone": 0.95, "answer": 0.75, "confirm": 0.85, "unclear": 0.9}
 _HOPELESS = 0.03
-_UNSAID, _GOES_ON, _HEDGE = 1.0, -1.0, 0.2  # see `_leaves_words_out`
+_UNSAID, _GOES_ON, _HEDGE = 1.0, -1.0, 0.4  # see `_leaves_words_out`
 _LOUD = 1.1  # the noise at 15 decibels above the talk, beyond which one sign alone is often the table's
 
 
@@ -52,7 +52,7 @@ class Verdict:
             action = "confirm"
         return action if self.addressed >= _ADDRESSED[action] else None
 
-    def doubted(self) -> "Verdict":
+    def doubted(self) -> Verdict:
         return replace(self, chance=min(self.chance, _ANSWER))
 
     @property
@@ -90,11 +90,9 @@ def _leaves_words_out(features: Features, loud: bool) -> bool:
     """The best sentence may be only part of what was said: "if two fail", "no fails, I hope"."""
     unsaid = features.get("vosk_unsaid", 0) >= _UNSAID
     goes_on = features.get("moonshine_end", 0) < _GOES_ON
-    if loud:
-        return unsaid and goes_on
-    return (
-        unsaid or (goes_on and "vosk_unsaid" not in features) or features.get("moonshine_hedge", 0) > _HEDGE
-    )
+    timed = "vosk_unsaid" in features
+    trailing = (unsaid and goes_on) if loud else unsaid if timed else goes_on
+    return trailing or features.get("moonshine_hedge", 0) > _HEDGE
 
 
 def likeliest(evidence: Evidence, weights: Weights) -> tuple[str, Reading, float]:

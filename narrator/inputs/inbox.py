@@ -22,7 +22,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Heard:
-    decision: "Decision"
+    decision: Decision
     position: Position  # where it was judged
 
 

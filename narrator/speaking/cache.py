@@ -44,7 +44,7 @@ class Cache:
             path = self._folder / f"{key}.npy"
             try:
                 self._remember(key, np.load(path).astype(np.float32) / 32767)
-            except (OSError, ValueError, EOFError):
+            except OSError, ValueError, EOFError:
                 return None
             with suppress(OSError):
                 path.touch()

@@ -46,7 +46,7 @@ class PastGame:
     servant_found: bool | None = None
     loyalty: Sequence[bool | None] = ()
 
-    def checked(self) -> "PastGame":
+    def checked(self) -> PastGame:
         """Raises one of `_DAMAGE` where a value is not of its kind."""
         "".join([*self.names, *self.roles, *self.modules, self.reason or "", *dict(self.cast).values()])
         fits = len(self.names) in TEAM_SIZES and self.winner in (None, *FILLERS) and 0 <= self.at < _YEAR_3000

@@ -277,7 +277,7 @@ def _download(file: File, staging: Path, meter: _Meter) -> Path:
     for url in first:
         try:
             return _receive(url, file, path, meter)
-        except (requests.RequestException, ValueError):
+        except requests.RequestException, ValueError:
             continue
     return _receive(last, file, path, meter)
 

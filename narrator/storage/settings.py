@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import Field, asdict, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import tomli_w
 
@@ -26,8 +26,6 @@ MAX_BYTES = 65_536
 MAX_TEXT = 200
 _WORD_PROCESSED = str.maketrans("\xa0\u3000“”＝", '  ""=')
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-
-Settings = TypeVar("Settings", Rules, Preferences)
 
 
 def _plain(text: str) -> str:
@@ -66,7 +64,7 @@ def _value(setting: Field[Any], given: object) -> object:
     return int(number) if setting.type is int else number
 
 
-def changed(settings: Settings, name: str, given: object) -> Settings:
+def changed[S: (Rules, Preferences)](settings: S, name: str, given: object) -> S:
     """`settings` with one value as a person wrote it."""
     known = {setting.name: setting for setting in fields(settings)}
     setting = known[_choose(name, known, "a setting")]
@@ -79,7 +77,7 @@ def changed(settings: Settings, name: str, given: object) -> Settings:
     return settings
 
 
-def _read(path: Path, settings: Settings, presets: dict[str, Settings]) -> Settings:
+def _read[S: (Rules, Preferences)](path: Path, settings: S, presets: dict[str, S]) -> S:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)

@@ -70,7 +70,7 @@ class Score:
     counts: Counter[str] = field(default_factory=Counter)
     delays: list[float] = field(default_factory=list)
 
-    def add(self, other: "Score") -> None:
+    def add(self, other: Score) -> None:
         self.counts += other.counts
         self.delays += other.delays
 

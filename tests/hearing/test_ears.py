@@ -5,9 +5,10 @@ import shutil
 import numpy as np
 import pytest
 
-from narrator.hearing.block import RATE
+from narrator.hearing.block import BLOCK, RATE, Block
 from narrator.hearing.ears import Ears
 from narrator.hearing.recording import cut
+from narrator.hearing.tape import Tape
 from narrator.storage import models
 from tests.hearing.sounds import acts, ears, hear, position, sound, speech
 
@@ -49,6 +50,13 @@ def test_faint_speech_is_heard():
     assert acts(hear(0.02 * sound("Narrator, five approve, two reject."), position("vote"))) == [FIVE_TO_TWO]
 
 
+@pytest.mark.parametrize(("peak", "kept"), [(400, 8000), (20000, 20000), (10, 300)])
+def test_faint_sound_is_turned_up_and_loud_sound_is_left_alone(peak, kept):
+    tape = Tape()
+    tape.add(Block(np.full(BLOCK, peak, np.int16)))
+    assert tape.sound(0, tape.now).max() == pytest.approx(kept, abs=1)
+
+
 def test_badly_clipped_speech_is_heard_or_asked_about():
     [(action, means)] = acts(hear(8 * sound("Narrator, five approve, two reject."), position("vote")))
     assert action in ("record", "confirm") and means == FIVE_TO_TWO[1]
@@ -78,6 +86,31 @@ def test_an_impossible_report_gets_its_reason(phase, words, reason):
 )
 def test_wishes_and_guesses_record_nothing(words):
     assert not records(hear(sound(f"Narrator, {words}"), position("quest")))
+
+
+@pytest.mark.parametrize("voice", ["ljspeech", "john"])
+@pytest.mark.parametrize(
+    ("phase", "words"),
+    [
+        ("quest", "no fails I hope."),
+        ("quest", "the quest failed didn't it?"),
+        ("quest", "one fail is enough."),
+        ("quest", "not two fails."),
+        ("vote", "four approve at least."),
+        ("vote", "was the team rejected?"),
+        ("proposal", "Alice, David and Frank are evil."),
+    ],
+)
+def test_a_report_inside_a_longer_sentence_is_not_recorded(phase, words, voice):
+    assert not records(hear(sound(speech(f"Narrator, {words}", voice)), position(phase)))
+
+
+@pytest.mark.parametrize("voice", ["ljspeech", "john"])
+def test_a_name_like_the_wake_word_does_not_start_a_second_callout(voice):
+    names = ["Nadia", "Kofi", "Lucy", "Sanjay", "Marta", "Tom", "Ben"]
+    said = sound(speech("Narrator, Tom, Nadia and Kofi rejected.", voice))
+    [(_, means)] = acts(hear(said, position("vote", names)))
+    assert means["rejecters"] == [1, 2, 6]
 
 
 @pytest.mark.parametrize("opening", ["Generator,", "Operator,", "Traitor,", "Later,", "Tell the narrator"])

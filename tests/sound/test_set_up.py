@@ -25,6 +25,13 @@ def commands(tmp_path, monkeypatch):
     return ran
 
 
+def test_the_environment_is_made_with_the_projects_python_or_the_lack_is_named(monkeypatch):
+    assert prepare.interpreter() == [sys.executable]
+    monkeypatch.setattr(prepare, "PYTHON_VERSION", "3.99")
+    with pytest.raises(SystemExit, match=r"needs Python 3\.99"):
+        prepare.interpreter()
+
+
 def test_the_project_is_installed_again_only_when_something_changed(commands, tmp_path):
     def installs(*extras):
         commands.clear()

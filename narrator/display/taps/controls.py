@@ -40,7 +40,7 @@ class Write:
 @dataclass(frozen=True)
 class Group:
     title: str
-    controls: Sequence["Control"]
+    controls: Sequence[Control]
     folded: bool = False  # takes a tap to open
     look: str = ""  # how the page lays it out: "big", "even", "row" or "line"
 

@@ -163,7 +163,7 @@ class Server:
         try:
             tap = json.loads(message)
             line, version = printable(str.strip(tap["line"])), tap["version"]
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except ValueError, KeyError, TypeError, RecursionError:
             return str(_PAGE["not_a_tap"])
         if len(line) > 2 * MAX_LINE:
             return str(_PAGE["too_long"].format(limit=MAX_LINE))
