@@ -232,6 +232,8 @@ def _wait_after(verdict: Verdict, expected: Expectation) -> float:
     words = tuple(verdict.heard.split())
     if words[-1] in locales.load("hearing")["hesitations"].split():
         return _WAIT_UNFINISHED
+    if verdict.goes_on:
+        return _WAIT_OPEN_ENDED
     if not holds(expected.plain, words):
         return _WAIT_OPEN_ENDED if len(words) == 1 else _WAIT_OTHER  # "success … success … fail"
     half = isinstance(verdict.reading.meaning, Vote) and goes_on(expected.plain, words)

@@ -41,6 +41,7 @@ class Fit:
     shortfall: float  # behind Moonshine's own choice at each token
     worst: float  # the largest of those shortfalls
     hedge: float  # the plain chance that it opens with an "if" or a "not" that it lacks
+    unaddressed: float  # how much likelier the sound is to open with its first word than with the wake word
 
 
 class Moonshine:
@@ -91,7 +92,7 @@ class Passage:
         logits, self.memory = self._run(np.array([opening]), dict.fromkeys(model.memories, empty), False)
         self._heard = {name: self.memory.pop(name) for name in model.memories if "encoder" in name}
         chances = self._chances(logits)[0]
-        self.first = chances[-1]
+        self._opening, self.first = chances[0], chances[-1]
         self.wake: Features = {}
         if wake:
             ways = [opening[1], model.tokens(wake[0])[0]]
@@ -147,7 +148,18 @@ class Passage:
                     shortfalls.append(max(0.0, float(np.log(row[END + 1 :].max())) - score))
         end = max(log_chance(next(following), END, END), _WORST)
         hedge = 0 if words[0][1] in self.model.hedges else float(self.first[self.model.hedges].sum())
-        return Fit(sum(plain), sum(in_names), len(in_names), end, sum(shortfalls), max(shortfalls), hedge)
+        opening = log_chance(self._opening, words[0][0][0], words[0][1])
+        unaddressed = opening - self.wake.get("moonshine_start", 0)
+        return Fit(
+            sum(plain),
+            sum(in_names),
+            len(in_names),
+            end,
+            sum(shortfalls),
+            max(shortfalls),
+            hedge,
+            unaddressed,
+        )
 
     def _run(self, tokens: NDArray[np.int64], memory: Memory, remembering: bool) -> tuple[Floats, Memory]:
         given = {"input_ids": tokens.astype(np.int64), "encoder_hidden_states": self._encoded}

@@ -29,7 +29,7 @@ _AT_ONCE, _AT_ONCE_PLAIN = 0.995, 0.96  # needs no second hearing
 _RECORD, _ANSWER, _REFUSE, _CONFIRM = 0.9, 0.6, 0.6, 0.35
 _ADDRESSED = {"record": 0.92, "record alone": 0.95, "answer": 0.75, "confirm": 0.85, "unclear": 0.9}
 _HOPELESS = 0.03
-_UNSAID, _GOES_ON, _HEDGE = 1.0, -1.0, 0.4  # see `_leaves_words_out`
+_UNSAID, _GOES_ON, _HEDGE, _UNADDRESSED = 1.0, -1.0, 0.4, 1.5  # each in its feature's own unit
 _LOUD = 1.1  # the noise at 15 decibels above the talk, beyond which one sign alone is often the table's
 
 
@@ -41,6 +41,7 @@ class Verdict:
     addressed: float  # that it was said to the narrator
     plain: bool  # and more than bare numbers, which differ by a single sound
     alone: bool  # only one listener heard it
+    goes_on: bool  # it doesn't sound like the end of a sentence
 
     @property
     def action(self) -> Action | None:
@@ -81,18 +82,26 @@ def judge(evidence: Evidence) -> Verdict:
     alone = not evidence.kind.startswith("vosk_moonshine")
     features = next((rival.features for rival in evidence.rivals if " ".join(rival.words) == heard), {})
     plain = bool(features.get("plain")) and not bare
-    verdict = Verdict(heard, reading, chance, 0.5 + 0.5 * math.tanh(odds / 2), plain, alone)
+    # Told that the wake word came first, Moonshine alone will find one before any clear callout.
+    imagined = alone and features.get("moonshine_unaddressed", 0) > _UNADDRESSED
+    addressed = 0 if imagined else 0.5 + 0.5 * math.tanh(odds / 2)
+    verdict = Verdict(heard, reading, chance, addressed, plain, alone, _goes_on(features))
     doubtful = reading.action == "record" and _leaves_words_out(features, evidence.scene["noise"] > _LOUD)
     return verdict.doubted() if doubtful else verdict
 
 
+def _goes_on(features: Features) -> bool:
+    return features.get("moonshine_end", 0) < _GOES_ON
+
+
 def _leaves_words_out(features: Features, loud: bool) -> bool:
-    """The best sentence may be only part of what was said: "if two fail", "no fails, I hope"."""
+    """The best sentence may be only part of what was said: "if two fail", "no fails I hope"."""
+    if features.get("moonshine_hedge", 0) > _HEDGE:
+        return True
     unsaid = features.get("vosk_unsaid", 0) >= _UNSAID
-    goes_on = features.get("moonshine_end", 0) < _GOES_ON
-    timed = "vosk_unsaid" in features
-    trailing = (unsaid and goes_on) if loud else unsaid if timed else goes_on
-    return trailing or features.get("moonshine_hedge", 0) > _HEDGE
+    if loud:
+        return unsaid and _goes_on(features)
+    return unsaid or (_goes_on(features) and features.get("vosk_unsaid") != 0)
 
 
 def likeliest(evidence: Evidence, weights: Weights) -> tuple[str, Reading, float]:

@@ -133,6 +133,11 @@ def test_talk_gets_no_reply():
     assert hear(talk, position("quest")) == []
 
 
+def test_moonshine_alone_imagines_no_wake_word_before_a_clear_callout():
+    talk = sound("Four approve, three reject.", 1.5, "The team is rejected.", 1.5, "Everyone approves.")
+    assert hear(talk, position("vote"), using=ears(("moonshine",))) == []
+
+
 def test_talk_that_follows_the_wake_word_is_not_kept():
     decisions = hear(sound("Narrator, my sister bought a purple bicycle yesterday."), position("quest"))
     assert not records(decisions)
