@@ -25,7 +25,7 @@ from narrator.hearing.verdict import Action, Verdict
 
 _MOST_CALLOUTS = 4
 _RISE = 9.0  # decibels, at the start of a phrase
-_ABOVE_TALK, _SPOTTER_COPES = 5.5, 22.0  # decibels
+_ABOVE_TALK = 5.5  # decibels
 _TIDY_EVERY = 5.0  # seconds
 _SURE_ANSWER = 0.9
 _LAST_SILENCE = 1.5  # seconds, added to a recording's end
@@ -106,7 +106,7 @@ class Ears:
         self._callouts += new[: _MOST_CALLOUTS - len(self._callouts)]
 
     def _rose_above_talk(self) -> bool:
-        """Loud talk can hide the wake word from the spotter, but not a raised voice."""
+        """The spotter can miss the wake word, above all in loud talk, but a raised voice still shows."""
         tape, now = self._tape, self._tape.now
         if now - self._rose < 0.75 or any(callout.woken for callout in self._callouts):
             return False
@@ -114,7 +114,7 @@ class Ears:
         if voice < tape.level(now - 1.26, now - 0.36, 50) + _ABOVE_TALK:
             return False
         self._rose = now
-        return tape.level(now - 0.36, now, 100) < tape.talk() + _SPOTTER_COPES
+        return True
 
     def _phrase_began(self) -> float | None:
         tape, now = self._tape, self._tape.now

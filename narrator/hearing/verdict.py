@@ -86,8 +86,13 @@ def judge(evidence: Evidence) -> Verdict:
     imagined = alone and features.get("moonshine_unaddressed", 0) > _UNADDRESSED
     addressed = 0 if imagined else 0.5 + 0.5 * math.tanh(odds / 2)
     verdict = Verdict(heard, reading, chance, addressed, plain, alone, _goes_on(features))
-    doubtful = reading.action == "record" and _leaves_words_out(features, evidence.scene["noise"] > _LOUD)
-    return verdict.doubted() if doubtful else verdict
+    if reading.action != "record":
+        return verdict
+    if _leaves_words_out(features, evidence.scene["noise"] > _LOUD):
+        return verdict.doubted()
+    # If Vosk's best guess is something else, this may have won only by being the one legal rival so far.
+    by_default = evidence.kind.endswith("first") and evidence.rivals[0].reading != reading
+    return verdict.doubted() if by_default else verdict
 
 
 def _goes_on(features: Features) -> bool:
