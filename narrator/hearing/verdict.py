@@ -85,10 +85,11 @@ def judge(evidence: Evidence) -> Verdict:
     # Told that the wake word came first, Moonshine alone will find one before any clear callout.
     imagined = alone and features.get("moonshine_unaddressed", 0) > _UNADDRESSED
     addressed = 0 if imagined else 0.5 + 0.5 * math.tanh(odds / 2)
-    verdict = Verdict(heard, reading, chance, addressed, plain, alone, _goes_on(features))
+    loud = evidence.scene["noise"] > _LOUD
+    verdict = Verdict(heard, reading, chance, addressed, plain, alone, _goes_on(features) and not loud)
     if reading.action != "record":
         return verdict
-    if _leaves_words_out(features, evidence.scene["noise"] > _LOUD):
+    if _leaves_words_out(features, loud):
         return verdict.doubted()
     # If Vosk's best guess is something else, this may have won only by being the one legal rival so far.
     by_default = evidence.kind.endswith("first") and evidence.rivals[0].reading != reading
@@ -101,12 +102,11 @@ def _goes_on(features: Features) -> bool:
 
 def _leaves_words_out(features: Features, loud: bool) -> bool:
     """The best sentence may be only part of what was said: "if two fail", "no fails I hope"."""
-    if features.get("moonshine_hedge", 0) > _HEDGE:
-        return True
     unsaid = features.get("vosk_unsaid", 0) >= _UNSAID
-    if loud:
-        return unsaid and _goes_on(features)
-    return unsaid or (_goes_on(features) and features.get("vosk_unsaid") != 0)
+    if "moonshine_end" not in features:
+        return unsaid and not loud
+    trailing = _goes_on(features) and (unsaid if loud else features.get("vosk_unsaid") != 0)
+    return trailing or features["moonshine_hedge"] > _HEDGE
 
 
 def likeliest(evidence: Evidence, weights: Weights) -> tuple[str, Reading, float]:
