@@ -16,6 +16,7 @@ import psutil
 from scripts.narration import PLAYERS, Narration
 from scripts.room import Recording, Room
 
+_TOO_SOON = 0.1  # seconds
 GAME = (
     ("question", "Narrator, who is the leader?"),
     ("team", "Narrator, the team is Alice and Carol."),
@@ -62,7 +63,10 @@ def play(game: Narration, delays: dict[str, list[float]]) -> None:
             print(f"  not heard: {words}")
             return
         print(f"  {delay:.2f} s  {words:50} {reply['say'][:50]}")
-        delays[kind].append(delay)
+        if delay > _TOO_SOON:
+            delays[kind].append(delay)
+        else:
+            print("    not counted: the reply began in a pause, before the callout's end")
         if reply["say"].startswith("Did you say"):
             game.type("yes")
     processes = [psutil.Process(game.process.pid), *psutil.Process(game.process.pid).children()]
